@@ -1,0 +1,9 @@
+//! Reads, types and repairs the tool calls in a language model's reply.
+//!
+//! Text comes in as UTF-16 and results go out as spans of it, so offsets are JavaScript's and nothing is
+//! transcoded. The crate does no I/O and holds no global state.
+
+#![forbid(unsafe_code)]
+
+pub mod scan;
+pub mod tape;

@@ -1,0 +1,184 @@
+//! One quoted string, read as far as the text goes.
+
+use super::reader::is_word_unit;
+use super::{Grammar, JsonError, JsonErrorKind, Liberty};
+use crate::scan::{END, MAX_NAME, Scan, Source, Span, Text};
+
+#[derive(Debug)]
+pub(super) struct OpenString {
+    pub start: usize,
+    /// The first liberty that the string needed.
+    pub liberty: Option<Liberty>,
+    grammar: Grammar,
+    quote: u8,
+    /// 3 for Python's triple quotes, otherwise 1.
+    quote_len: usize,
+    at: usize,
+    /// The text so far, once an escape has made it differ from the source.
+    decoded: Option<Vec<u16>>,
+    bare_quotes: usize,
+    has_lone_backslash: bool,
+    has_letter_escape: bool,
+}
+
+impl OpenString {
+    pub fn new(source: &Source, start: usize, grammar: Grammar) -> Scan<Self> {
+        let quote = source.peek(start)?;
+        let triple = grammar == Grammar::Python && source.peek(start + 1)? == quote && source.peek(start + 2)? == quote;
+        let quote_len = if triple { 3 } else { 1 };
+        Ok(Self {
+            start,
+            liberty: (quote == b'\'').then_some(Liberty::SingleQuotes),
+            grammar,
+            quote,
+            quote_len,
+            at: start + quote_len,
+            decoded: None,
+            bare_quotes: 0,
+            has_lone_backslash: false,
+            has_letter_escape: false,
+        })
+    }
+
+    pub fn position(&self) -> usize {
+        self.at
+    }
+
+    pub fn so_far<'a>(&'a self, source: &Source<'a>) -> &'a [u16] {
+        self.decoded.as_deref().unwrap_or_else(|| source.units(self.inside()))
+    }
+
+    fn inside(&self) -> Span {
+        Span::new(self.start + self.quote_len, self.at)
+    }
+
+    /// The text and the span with its quotes. `closer` is the bracket around a string that may hold bare quotes.
+    pub fn resume(&mut self, source: &Source, closer: Option<u8>) -> Scan<Result<(Text, Span), JsonError>> {
+        loop {
+            let rest = &source.shadow()[self.at..];
+            let plain = &rest[..memchr::memchr2(self.quote, b'\\', rest).unwrap_or(rest.len())];
+            if plain.iter().fold(u8::MAX, |least, &byte| least.min(byte)) < b' ' {
+                self.liberty.get_or_insert(Liberty::RawLineBreak);
+            }
+            self.keep(source, plain.len());
+            let failure = match source.peek(self.at)? {
+                END => Some(JsonErrorKind::Ended),
+                b'\\' => self.escape(source)?,
+                _ if self.ends_here(source, closer)? => return Ok(self.finish()),
+                _ => self.bare_quote(source)?,
+            };
+            if let Some(kind) = failure {
+                return Ok(Err(JsonError { kind, span: Span::new(self.start, (self.at + 1).min(source.len())) }));
+            }
+        }
+    }
+
+    fn keep(&mut self, source: &Source, count: usize) {
+        if let Some(decoded) = &mut self.decoded {
+            decoded.extend_from_slice(source.units(Span::new(self.at, self.at + count)));
+        }
+        self.at += count;
+    }
+
+    fn finish(&mut self) -> Result<(Text, Span), JsonError> {
+        let span = Span::new(self.start, self.at + self.quote_len);
+        if self.has_lone_backslash && self.has_letter_escape {
+            return Err(JsonError { kind: JsonErrorKind::MixedBackslashes, span });
+        }
+        if self.quote == b'"' && self.bare_quotes % 2 == 1 {
+            return Err(JsonError { kind: JsonErrorKind::DoubtfulQuotes, span });
+        }
+        Ok((self.decoded.take().map_or(Text::Span(self.inside()), Text::from), span))
+    }
+
+    fn escape(&mut self, source: &Source) -> Scan<Option<JsonErrorKind>> {
+        let letter = source.peek(self.at + 1)?;
+        let escaped = match letter {
+            END => {
+                self.at += 1;
+                return Ok(Some(JsonErrorKind::Ended));
+            }
+            b'"' | b'\\' => Some((letter.into(), 2)),
+            b'/' if self.grammar != Grammar::Python => Some((letter.into(), 2)),
+            b'\'' if self.quote == b'\'' || self.grammar == Grammar::Python => Some((letter.into(), 2)),
+            b'b' => Some((0x08, 2)),
+            b'f' => Some((0x0C, 2)),
+            b'n' => Some((0x0A, 2)),
+            b'r' => Some((0x0D, 2)),
+            b't' => Some((0x09, 2)),
+            b'u' => hex(source, self.at + 2, 4)?.map(|unit| (unit, 6)),
+            b'x' if self.grammar == Grammar::Python => hex(source, self.at + 2, 2)?.map(|unit| (unit, 4)),
+            _ => None,
+        };
+        let Some((unit, length)) = escaped else {
+            if self.grammar == Grammar::Lenient {
+                return Ok(Some(JsonErrorKind::Unexpected));
+            }
+            self.has_lone_backslash = true;
+            self.liberty.get_or_insert(Liberty::LoneBackslash);
+            self.keep(source, 1);
+            return Ok(None);
+        };
+        self.has_letter_escape |= matches!(letter, b'b' | b'f' | b'n' | b'r' | b't');
+        let inside = self.inside();
+        self.decoded.get_or_insert_with(|| source.units(inside).to_vec()).push(unit);
+        self.at += length;
+        Ok(None)
+    }
+
+    /// Whether the quote at the position ends the string.
+    fn ends_here(&self, source: &Source, closer: Option<u8>) -> Scan<bool> {
+        if self.quote_len == 3 {
+            return Ok(source.peek(self.at + 1)? == self.quote && source.peek(self.at + 2)? == self.quote);
+        }
+        if self.grammar == Grammar::Lenient && self.quote == b'\'' {
+            let next = source.peek(source.skip_space(self.at + 1)?)?;
+            return Ok(matches!(next, b',' | b':' | b'}' | b']' | END));
+        }
+        let Some(closer) = closer else { return Ok(true) };
+        let next = source.skip_space(self.at + 1)?;
+        let in_quotation = self.bare_quotes % 2 == 1;
+        Ok(match source.peek(next)? {
+            END => true,
+            b',' => !in_quotation || closer != b'}' || starts_member(source, next + 1)?,
+            b'}' | b']' => !in_quotation || source.peek(next)? == closer,
+            b'<' => !in_quotation && (source.peek(next + 1)? == b'/' || source.bars(next + 1)?.is_some()),
+            _ => false,
+        })
+    }
+
+    /// Keeps a quote that does not end the string, unless it looks like the work of a lost comma or colon.
+    fn bare_quote(&mut self, source: &Source) -> Scan<Option<JsonErrorKind>> {
+        if self.quote_len == 1 {
+            let after = source.skip_space(self.at + 1)?;
+            let next = source.peek(after)?;
+            let opens_quotation = self.bare_quotes.is_multiple_of(2);
+            if next == b':' || opens_quotation && (after > self.at + 1 || next == self.quote) {
+                return Ok(Some(JsonErrorKind::DoubtfulQuotes));
+            }
+            let is_apostrophe =
+                self.quote == b'\'' && is_word_unit(source.unit(self.at - 1)?) && next.is_ascii_lowercase();
+            self.bare_quotes += usize::from(!is_apostrophe);
+            self.liberty.get_or_insert(Liberty::BareQuote);
+        }
+        self.keep(source, 1);
+        Ok(None)
+    }
+}
+
+/// Whether a key and its colon, or the end of the object, come next.
+fn starts_member(source: &Source, at: usize) -> Scan<bool> {
+    let near = source.up_to(at + MAX_NAME);
+    let at = near.skip_space(at)?;
+    let key_end = near.skip(at, |unit| is_word_unit(unit) || matches!(unit, 0x22 | 0x27))?;
+    Ok(near.peek(at)? == b'}' || near.peek(near.skip_space(key_end)?)? == b':')
+}
+
+fn hex(source: &Source, at: usize, digits: usize) -> Scan<Option<u16>> {
+    let mut unit = 0;
+    for offset in at..at + digits {
+        let Some(digit) = char::from(source.peek(offset)?).to_digit(16) else { return Ok(None) };
+        unit = unit * 16 + digit as u16;
+    }
+    Ok(Some(unit))
+}

@@ -1,0 +1,22 @@
+//! The pieces that every parser here is built from: the text, the tag lexer, the JSON reader and the value tree.
+//!
+//! Everything that looks at text returns [`Scan`]. It answers only when more text could not change the answer,
+//! which is why any chunking of a reply gives the same result.
+
+mod entities;
+pub mod json;
+mod number;
+mod source;
+mod span;
+mod tag;
+mod value;
+
+pub use entities::decode_entities;
+pub use number::{loses_digits, read_number};
+pub use source::{Buffer, END, Scan, Source, Starved, WIDE, is_space};
+pub use span::Span;
+pub use tag::{Attribute, Head, MAX_NAME, Tag, TagKind};
+pub use value::{Member, Text, Value, utf16};
+
+/// The deepest nesting of elements or JSON that is read by default.
+pub const MAX_DEPTH: usize = 128;

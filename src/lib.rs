@@ -1,0 +1,5 @@
+//! The Node.js binding: text in, tape out. It converts types and nothing else.
+//!
+//! Every export has `catch_unwind`, so a panic is a JavaScript exception and never ends the process.
+
+pub mod boundary;
