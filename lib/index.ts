@@ -1,2 +1,3 @@
 export type * from './parser/types'
 export { presets, type Presets, type PresetTool } from './presets'
+export type { LatencySummary, LoopEvent, PipelineStats, ReplyEvent, TelemetryEvent } from './telemetry/events'
