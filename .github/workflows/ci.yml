@@ -1,0 +1,140 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+    tags: ['v*']
+  pull_request:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: ${{ github.event_name == 'pull_request' }}
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  check:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          # The API check reads earlier commits.
+          fetch-depth: 0
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 20
+      - run: bash .ci/run
+      - run: npm run check:install
+
+  build:
+    name: build ${{ matrix.target }}
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          # --use-napi-cross links against glibc 2.17, and --cross-compile links with Zig.
+          - { target: x86_64-unknown-linux-gnu, host: ubuntu-24.04, flags: --use-napi-cross }
+          - { target: aarch64-unknown-linux-gnu, host: ubuntu-24.04, flags: --use-napi-cross }
+          - { target: x86_64-unknown-linux-musl, host: ubuntu-24.04, flags: --cross-compile }
+          - { target: aarch64-unknown-linux-musl, host: ubuntu-24.04, flags: --cross-compile }
+          - { target: x86_64-apple-darwin, host: macos-15 }
+          - { target: aarch64-apple-darwin, host: macos-15 }
+          - { target: x86_64-pc-windows-msvc, host: windows-2025 }
+          - { target: aarch64-pc-windows-msvc, host: windows-2025 }
+    runs-on: ${{ matrix.host }}
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 22
+      - run: rustup target add ${{ matrix.target }}
+      - if: matrix.flags == '--cross-compile'
+        uses: mlugg/setup-zig@v2
+        with:
+          version: 0.14.1
+      - run: npm ci --ignore-scripts
+      - run: npm run build:native -- --target ${{ matrix.target }} ${{ matrix.flags }}
+      - uses: actions/upload-artifact@v4
+        with:
+          name: binary-${{ matrix.target }}
+          if-no-files-found: error
+          path: |
+            toolxml.*.node
+            binding.js
+            binding.d.ts
+
+  test:
+    name: test ${{ matrix.platform.target }} on Node ${{ matrix.node }}
+    needs: build
+    strategy:
+      fail-fast: false
+      matrix:
+        node: [20, 22, 24]
+        platform:
+          - { target: x86_64-unknown-linux-gnu, host: ubuntu-24.04 }
+          - { target: aarch64-unknown-linux-gnu, host: ubuntu-24.04-arm }
+          - { target: x86_64-unknown-linux-musl, host: ubuntu-24.04 }
+          - { target: aarch64-unknown-linux-musl, host: ubuntu-24.04-arm }
+          - { target: x86_64-apple-darwin, host: macos-15-intel }
+          - { target: aarch64-apple-darwin, host: macos-15 }
+          - { target: x86_64-pc-windows-msvc, host: windows-2025 }
+          - { target: aarch64-pc-windows-msvc, host: windows-11-arm }
+    runs-on: ${{ matrix.platform.host }}
+    env:
+      # Without CI, the browser tests skip where there is no browser. The check job has run them.
+      TEST: unset CI && npm ci --ignore-scripts && npm run build:lib && npx vitest run
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: ${{ matrix.node }}
+      - uses: actions/download-artifact@v5
+        with:
+          name: binary-${{ matrix.platform.target }}
+      - if: ${{ !endsWith(matrix.platform.target, 'musl') }}
+        run: bash -c "$TEST"
+      - if: endsWith(matrix.platform.target, 'musl')
+        run: docker run --rm --volume "$PWD:/toolxml" --workdir /toolxml node:${{ matrix.node }}-alpine sh -c "$TEST"
+
+  publish:
+    if: github.ref_type == 'tag'
+    needs: [check, test]
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v5
+        with:
+          node-version: 24
+          registry-url: https://registry.npmjs.org
+      - name: Check that the tag names the package's version
+        run: test "$GITHUB_REF_NAME" = "v$(jq -r .version package.json)"
+      - uses: actions/download-artifact@v5
+        with:
+          pattern: binary-*
+          path: binaries
+      - name: Pack
+        run: |
+          mkdir artifacts
+          cp binaries/*/*.node artifacts
+          cp binaries/binary-x86_64-unknown-linux-gnu/* .
+          npm ci --ignore-scripts
+          npm run build:lib
+          npm run --silent release:pack > "$RUNNER_TEMP/tarballs"
+      - name: Publish the platform packages, then the main one
+        env:
+          NODE_AUTH_TOKEN: ${{ secrets.NPM_TOKEN }}
+        run: |
+          tag=latest
+          if [[ $GITHUB_REF_NAME == *-* ]]; then tag=next; fi
+          while read -r tarball; do
+            # A run that stopped halfway can be started again.
+            package=$(tar -xOf "$tarball" package/package.json | jq -r '"\(.name)@\(.version)"')
+            if [[ -z $(npm view "$package" version 2>/dev/null) ]]; then
+              npm publish "$tarball" --access public --tag "$tag"
+            fi
+          done < "$RUNNER_TEMP/tarballs"
