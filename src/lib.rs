@@ -3,3 +3,4 @@
 //! Every export has `catch_unwind`, so a panic is a JavaScript exception and never ends the process.
 
 pub mod boundary;
+pub mod rules;

@@ -5,5 +5,6 @@
 
 #![forbid(unsafe_code)]
 
+pub mod rules;
 pub mod scan;
 pub mod tape;
