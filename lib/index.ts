@@ -1,3 +1,13 @@
 export type * from './parser/types'
 export { presets, type Presets, type PresetTool } from './presets'
 export type { LatencySummary, LoopEvent, PipelineStats, ReplyEvent, TelemetryEvent } from './telemetry/events'
+export { parseAssistantMessageV2 } from './drop-ins/assistant-message'
+export type {
+  AssistantMessageContent,
+  AssistantMessageOptions,
+  TextContent,
+  ToolUse,
+} from './drop-ins/assistant-message'
+export { extractStringDeep, toStringArrayFlexible } from './drop-ins/leaves'
+export { coercePrimitive, parseToolXML, parseXmlObject, type ParsedTool } from './drop-ins/tool-xml'
+export { XMLOutputParser, type ExtractionResult, type XMLOutputParserOptions } from './drop-ins/xml-output-parser'

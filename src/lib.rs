@@ -3,4 +3,6 @@
 //! Every export has `catch_unwind`, so a panic is a JavaScript exception and never ends the process.
 
 pub mod boundary;
+pub mod drop_ins;
 pub mod rules;
+pub mod walk;

@@ -5,6 +5,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod compat;
 pub mod rules;
 pub mod scan;
 pub mod tape;

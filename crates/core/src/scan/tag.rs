@@ -139,7 +139,8 @@ impl Source<'_> {
         }
     }
 
-    fn attribute(&self, at: usize) -> Scan<Option<(Attribute, usize)>> {
+    /// The attribute that starts at `at`, and the offset after it.
+    pub fn attribute(&self, at: usize) -> Scan<Option<(Attribute, usize)>> {
         let name = self.word(at)?;
         if name.is_empty() {
             return Ok(None);

@@ -1,0 +1,224 @@
+//! Elements as values: attributes and children become keys, and text is typed by its looks.
+
+use std::collections::HashMap;
+use std::mem;
+
+use super::document::{Document, Element};
+use super::json_call::ARGUMENT_KEYS;
+use super::primitive::coerce_primitive;
+use super::tags::{HTML_VOID, WRAPPERS, attributes, is_one_of};
+use crate::scan::{MAX_DEPTH, Member, Source, Span, Tag, TagKind, Text, Value};
+
+/// Up to this many keys, comparing each with each is faster than hashing them.
+const FEW_KEYS: usize = 12;
+
+/// The elements of a text that starts with `<`, as an object.
+pub fn parse_xml_object(source: &Source) -> Option<Value> {
+    if !source.bytes(source.trim(source.all())).starts_with(b"<") {
+        return None;
+    }
+    Document::new(source).object(source.all(), MAX_DEPTH, false)
+}
+
+impl Document<'_> {
+    /// The arguments of a call: its attributes, then its children or its text. Of two equal keys the later wins.
+    pub fn arguments(&mut self, call: &Element) -> Vec<Member> {
+        let source = self.source;
+        let mut arguments = self.attributes(&call.tag, MAX_DEPTH - 1);
+        let body = source.trim(call.body);
+        let is_markup = self.starts_with_element(body);
+        let text = if is_markup { None } else { Some(self.text(call.body, MAX_DEPTH)) };
+        let text = match text {
+            Some(Value::Object(members, _)) => return joined(arguments, members),
+            // JSON, or CDATA: the tags in it are no children.
+            Some(text) if text != Value::String(Text::Span(call.body)) => Some(text),
+            _ => match self.children(call, is_markup) {
+                Some(children) => return joined(arguments, children),
+                None => Some(Value::String(Text::Span(call.body))),
+            },
+        };
+        if arguments.is_empty() && !body.is_empty() {
+            arguments.extend(text.map(|text| value_member(text, body)));
+        }
+        arguments
+    }
+
+    /// The children of a call, or `None` if its body is text.
+    fn children(&mut self, call: &Element, is_markup: bool) -> Option<Vec<Member>> {
+        let is_wrapper = is_one_of(&self.source, &call.tag, WRAPPERS);
+        let (mut children, mut at, mut has_body) = (Vec::new(), call.body.start(), false);
+        // A doubled opening tag is no child.
+        if let Some(first) = self.leading_tag(call.body)
+            && self.source.bytes(first.name) == self.source.bytes(call.tag.name)
+            && self.element(first, call.body.end()).is_none()
+        {
+            at = first.span.end();
+        }
+        while let Some(child) = self.next_element(at, call.body.end(), is_markup) {
+            at = child.end;
+            has_body |= child.tag.kind == TagKind::Open;
+            if child.tag.kind == TagKind::Open || !child.tag.attributes.is_empty() {
+                let holds_arguments = is_wrapper && is_one_of(&self.source, &child.tag, &ARGUMENT_KEYS);
+                children.push(self.member(&child, MAX_DEPTH - 1, holds_arguments));
+            }
+        }
+        // Self-closing tags alone, such as `<br/>`, do not turn prose into arguments.
+        let ends_in_text = || !self.source.trim(Span::new(at, call.body.end())).is_empty();
+        if !has_body && (!is_markup || children.is_empty() && ends_in_text()) {
+            return None;
+        }
+        Some(gather(&self.source, children, Repeats::DropIfAllEqual))
+    }
+
+    /// The elements in `span` as an object that is `depth_left` deep at most, if there are any.
+    fn object(&mut self, span: Span, depth_left: usize, mend: bool) -> Option<Value> {
+        let depth_left = depth_left.checked_sub(1)?;
+        let (mut members, mut at) = (Vec::new(), span.start());
+        while let Some(element) = self.next_element(at, span.end(), mend) {
+            at = element.end;
+            members.push(self.member(&element, depth_left, false));
+        }
+        (!members.is_empty()).then(|| Value::Object(gather(&self.source, members, Repeats::Keep), span))
+    }
+
+    /// The first element between `from` and `end`. With `mend`, one whose closing tag is wrong or missing counts.
+    fn next_element(&mut self, from: usize, end: usize, mend: bool) -> Option<Element> {
+        let mut at = from;
+        loop {
+            let tag = self.next_tag(at, end)?;
+            if let Some(element) = self.element(tag, end) {
+                return Some(element);
+            }
+            // In the middle of a sentence it is prose, such as `List<Item>`.
+            let stands_apart = || {
+                self.source.starts_line(tag.span.start())
+                    || self.source.trim_end(Span::new(at, tag.span.start())).is_empty()
+            };
+            if mend && tag.kind == TagKind::Open && stands_apart() {
+                let element = self.mend(tag, end);
+                if !element.body.is_empty() || !is_one_of(&self.source, &tag, HTML_VOID) {
+                    return Some(element);
+                }
+            }
+            at = tag.span.end();
+        }
+    }
+
+    /// Ends an unclosed element at a stray closing tag, at the next line that starts with an element, or at `end`.
+    fn mend(&mut self, open: Tag, end: usize) -> Element {
+        let mut at = open.span.end();
+        let closer = self.closer_after_children(at, end).unwrap_or_else(|| {
+            loop {
+                let Some(tag) = self.next_tag(at, end) else { break Span::at(end) };
+                if tag.kind == TagKind::Close {
+                    break tag.span;
+                }
+                if self.source.starts_line(tag.span.start()) {
+                    break Span::at(tag.span.start());
+                }
+                at = self.element(tag, end).map_or(tag.span.end(), |inner| inner.end);
+            }
+        });
+        let element = Element::new(open, closer);
+        Element { body: self.source.trim(element.body), ..element }
+    }
+
+    /// The stray closing tag that follows `at`, if only closed elements come before it.
+    fn closer_after_children(&mut self, mut at: usize, end: usize) -> Option<Span> {
+        loop {
+            let tag = self.leading_tag(Span::new(at, end))?;
+            if tag.kind == TagKind::Close {
+                return Some(tag.span);
+            }
+            at = self.element(tag, end)?.end;
+        }
+    }
+
+    fn member(&mut self, element: &Element, depth_left: usize, mend: bool) -> Member {
+        let Element { tag, body, .. } = *element;
+        let mut members = self.attributes(&tag, depth_left.saturating_sub(1));
+        let value = match tag.kind {
+            TagKind::SelfClosing if members.is_empty() => Value::Bool(true),
+            TagKind::SelfClosing => Value::Null,
+            _ => {
+                let object = if self.starts_with_element(body) { self.object(body, depth_left, mend) } else { None };
+                object.unwrap_or_else(|| self.text(body, depth_left))
+            }
+        };
+        let value = match value {
+            value if members.is_empty() => value,
+            Value::Null => Value::Object(members, body),
+            Value::Object(inner, _) => Value::Object(joined(members, inner), body),
+            value => {
+                members.push(value_member(value, body));
+                Value::Object(members, body)
+            }
+        };
+        Member { key: Text::Span(tag.name), value, span: element.span() }
+    }
+
+    fn text(&self, span: Span, depth_left: usize) -> Value {
+        match self.source.whole_cdata(span) {
+            Some(inside) => Value::String(Text::Span(inside)),
+            None => coerce_primitive(&self.source, span, depth_left),
+        }
+    }
+
+    fn attributes(&self, tag: &Tag, depth_left: usize) -> Vec<Member> {
+        let members = attributes(&self.source, tag).map(|attribute| Member {
+            key: Text::Span(attribute.name),
+            value: attribute.value.map_or(Value::Bool(true), |span| coerce_primitive(&self.source, span, depth_left)),
+            span: attribute.name,
+        });
+        members.collect()
+    }
+}
+
+/// The key for what has no name of its own.
+pub fn value_member(value: Value, span: Span) -> Member {
+    Member { key: "value".into(), value, span }
+}
+
+/// `{...losers, ...winners}`
+pub fn joined(mut losers: Vec<Member>, winners: Vec<Member>) -> Vec<Member> {
+    if losers.is_empty() {
+        return winners;
+    }
+    losers.extend(winners);
+    losers
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Repeats {
+    Keep,
+    DropIfAllEqual,
+}
+
+/// Gathers the values of each repeated key into an array.
+fn gather(source: &Source, mut members: Vec<Member>, repeats: Repeats) -> Vec<Member> {
+    let repeats_at = |index: usize| {
+        members[..index].iter().any(|earlier| earlier.key.units(source) == members[index].key.units(source))
+    };
+    if members.len() <= FEW_KEYS && !(1..members.len()).any(repeats_at) {
+        return members;
+    }
+    let mut places = HashMap::new();
+    let mut later: HashMap<usize, Vec<Value>> = HashMap::new();
+    members.retain_mut(|member| {
+        let Text::Span(key) = member.key else { return true };
+        let next = places.len();
+        let place = *places.entry(source.bytes(key)).or_insert(next);
+        if place != next {
+            later.entry(place).or_default().push(mem::replace(&mut member.value, Value::Null));
+        }
+        place == next
+    });
+    for (place, mut values) in later {
+        let first = &mut members[place].value;
+        if repeats == Repeats::Keep || !values.iter().all(|value| value.same(source, first, source)) {
+            values.insert(0, mem::replace(first, Value::Null));
+            *first = Value::Array(values);
+        }
+    }
+    members
+}

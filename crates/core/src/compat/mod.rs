@@ -1,0 +1,21 @@
+//! The drop-ins' own rules: what the TypeScript parsers that they replace do, on top of [`crate::scan`].
+//!
+//! They know no schema and report no issues. Their text is always complete, so no scan here can starve.
+
+mod assistant_message;
+mod document;
+mod elements;
+mod extract;
+mod json_call;
+mod list;
+mod primitive;
+mod tags;
+mod tool_call;
+mod xml_call;
+
+pub use assistant_message::{Names, PARAM_NAMES, TOOL_NAMES, write_assistant_message};
+pub use elements::parse_xml_object;
+pub use extract::{Occurrence, occurrences};
+pub use list::{parse_list, split_list};
+pub use primitive::coerce_primitive;
+pub use tool_call::{ToolCall, parse_tool_call};

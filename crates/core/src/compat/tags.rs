@@ -1,0 +1,129 @@
+//! Which of the lexer's tags the drop-ins take, and the names that they treat apart.
+
+use memchr::memmem::Finder;
+
+use crate::scan::{Attribute, Head, Source, Span, Tag, TagKind, is_space};
+
+pub const WRAPPERS: &[&str] = &["tool_call", "toolcall", "function_call", "functioncall", "action", "call", "tool"];
+pub const REASONING: &[&str] = &["think", "thinking", "reasoning"];
+pub const HTML_VOID: &[&str] =
+    &["area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track", "wbr"];
+
+/// Whether the tag bears one of `names`, in any letter case.
+pub fn is_one_of(source: &Source, tag: &Tag, names: &[&str]) -> bool {
+    let name = source.bytes(tag.name);
+    names.iter().any(|listed| name.eq_ignore_ascii_case(listed.as_bytes()))
+}
+
+/// The tag whose `<` is at `start`, if its name is `[A-Za-z_][A-Za-z0-9_-]*`.
+pub fn tag_at(source: &Source, start: usize) -> Option<Tag> {
+    let head = source.head(start).ok()??;
+    let plain = |&byte: &u8| byte.is_ascii() && byte != b'.' && byte != b':';
+    if head.marked || !source.bytes(head.name).iter().all(plain) {
+        return None;
+    }
+    finish(source, head)
+}
+
+fn finish(source: &Source, head: Head) -> Option<Tag> {
+    if !matches!(source.peek(head.name.end()), Ok(b'>' | b'/')) && !is_space(source.unit(head.name.end()).ok()?) {
+        return None;
+    }
+    match source.finish_tag(head).ok()? {
+        // `a < b and c > d` is a comparison.
+        Some(tag) if head.spaced && source.attributes(&tag).any(|attribute| attribute.value.is_none()) => None,
+        None if !head.closing && !head.spaced => finish_untidy(source, head),
+        tag => tag,
+    }
+}
+
+/// An opening tag with commas or loose quotes among its attributes runs to the next `>`.
+fn finish_untidy(source: &Source, head: Head) -> Option<Tag> {
+    let Head { start, name, .. } = head;
+    let last = name.end() + memchr::memchr2(b'<', b'>', &source.shadow()[name.end()..])?;
+    let kind = if source.shadow()[last - 1] == b'/' { TagKind::SelfClosing } else { TagKind::Open };
+    let (span, attributes) = (Span::new(start, last + 1), Span::new(name.end(), last));
+    (source.shadow()[last] == b'>').then_some(Tag { kind, span, name, attributes, marked: false, spaced: false })
+}
+
+/// The attributes of a tag, past whatever stands between them.
+pub fn attributes(source: &Source, tag: &Tag) -> impl Iterator<Item = Attribute> {
+    let (mut at, end) = (tag.attributes.start(), tag.attributes.end());
+    let source = source.up_to(tag.span.end());
+    std::iter::from_fn(move || {
+        while at < end {
+            if let Ok(Some((attribute, next))) = source.attribute(at) {
+                at = next;
+                return Some(attribute);
+            }
+            at += 1;
+        }
+        None
+    })
+}
+
+pub struct Closers {
+    pub first: Option<Span>,
+    pub balanced: Option<Span>,
+}
+
+/// The tags of one name. Searching for the name passes over all other markup without lexing it.
+pub struct NamedTags<'a> {
+    source: Source<'a>,
+    name: &'a [u16],
+    finder: Finder<'a>,
+    /// How far the search has come.
+    pub at: usize,
+    end: usize,
+}
+
+impl<'a> NamedTags<'a> {
+    /// The tags that start inside `within` and bear the name that stands at `name` in `named`.
+    pub fn new(source: &Source<'a>, within: Span, named: &Source<'a>, name: Span) -> Self {
+        let (finder, name) = (Finder::new(named.bytes(name)), named.units(name));
+        Self { source: *source, name, finder, at: within.start(), end: within.end() }
+    }
+
+    /// Reads on to the closing tag that balances one open tag, among the tags that `counts`.
+    pub fn balance(&mut self, counts: impl Fn(&Tag) -> bool) -> Closers {
+        let (mut depth, mut first) = (1_usize, None);
+        let balanced = self.filter(counts).find(|tag| {
+            match tag.kind {
+                TagKind::Open => depth += 1,
+                TagKind::Close => (depth, first) = (depth - 1, first.or(Some(tag.span))),
+                TagKind::SelfClosing => {}
+            }
+            depth == 0
+        });
+        Closers { first, balanced: balanced.map(|tag| tag.span) }
+    }
+
+    fn head_before(&self, name: Span) -> Option<Head> {
+        let text_before = |at| self.source.trim_end(Span::new(0, at));
+        let mut before = text_before(name.start());
+        let closing = self.source.bytes(before).ends_with(b"/");
+        if closing {
+            before = text_before(before.end() - 1);
+        }
+        let start = self.source.bytes(before).strip_suffix(b"<")?.len();
+        let spaced = name.start() > start + 1 + usize::from(closing);
+        (self.source.units(name) == self.name).then_some(Head { start, closing, name, marked: false, spaced })
+    }
+}
+
+impl Iterator for NamedTags<'_> {
+    type Item = Tag;
+
+    fn next(&mut self) -> Option<Tag> {
+        while let Some(skipped) = self.finder.find(self.source.shadow().get(self.at..self.end)?) {
+            let name = Span::new(self.at + skipped, self.at + skipped + self.name.len());
+            self.at = name.end();
+            if let Some(tag) = self.head_before(name).and_then(|head| finish(&self.source, head)) {
+                self.at = tag.span.end();
+                return Some(tag);
+            }
+        }
+        self.at = self.end;
+        None
+    }
+}

@@ -1,0 +1,115 @@
+//! Which element of a reply is the call.
+
+use super::document::{Document, Element};
+use super::tags::{HTML_VOID, REASONING, WRAPPERS, is_one_of};
+use crate::scan::{Source, Span, Tag, TagKind};
+
+pub enum Found {
+    Call(Element),
+    /// The reply ends inside a call, so nothing in it may run.
+    Cut,
+    Nothing,
+}
+
+impl Document<'_> {
+    /// The call among the tags that start before `limit`.
+    pub fn find_call(&mut self, limit: usize) -> Found {
+        let source = self.source;
+        let (mut at, mut prose_start, mut fences, mut self_closing) = (0, 0, Fences::default(), None);
+        while let Some(tag) = self.next_tag(at, limit) {
+            at = tag.span.end();
+            let is_reasoning = is_one_of(&source, &tag, REASONING);
+            let may_be_call = || {
+                let after_reasoning = source.trim_end(Span::new(prose_start, tag.span.start())).is_empty();
+                (after_reasoning || source.starts_line(tag.span.start()))
+                    && !is_reasoning
+                    && !is_one_of(&source, &tag, HTML_VOID)
+            };
+            match (tag.kind, self.element(tag, source.len())) {
+                (TagKind::Open, Some(block)) if is_reasoning => {
+                    fences.read_to(&source, tag.span.start());
+                    (at, prose_start, fences.at) = (block.end, block.end, block.end);
+                }
+                (TagKind::Open, Some(call)) => return Found::Call(call),
+                (TagKind::Open, None) if may_be_call() && !is_one_of(&source, &tag, WRAPPERS) => {
+                    match self.unclosed_call(tag) {
+                        Found::Nothing => {}
+                        Found::Cut => return self_closing.map_or(Found::Cut, Found::Call),
+                        call @ Found::Call(_) => return call,
+                    }
+                }
+                (TagKind::SelfClosing, call) if self_closing.is_none() && may_be_call() => {
+                    fences.read_to(&source, tag.span.start());
+                    self_closing = call.filter(|_| fences.open.is_none());
+                }
+                _ => {}
+            }
+        }
+        self_closing.map_or(Found::Nothing, Found::Call)
+    }
+
+    /// What an opening tag that is never closed stands for, by what follows it.
+    fn unclosed_call(&mut self, open: Tag) -> Found {
+        let (source, end) = (self.source, self.source.len());
+        let (mut at, mut has_child, mut has_stray) = (open.span.end(), false, false);
+        let mut closer = Span::at(end);
+        while let Some(tag) = self.leading_tag(Span::new(at, end)) {
+            if tag.kind == TagKind::Close {
+                if has_stray {
+                    return Found::Nothing;
+                }
+                (at, closer, has_stray) = (tag.span.end(), tag.span, true);
+                continue;
+            }
+            if !has_child && tag.kind == TagKind::Open && self.is_no_argument(&tag) {
+                return Found::Nothing;
+            }
+            let Some(child) = self.element(tag, end) else { return Found::Cut };
+            (at, closer) = (child.end, Span::at(end));
+            has_child |= tag.kind == TagKind::Open;
+        }
+        let rest = source.trim(Span::new(at, end));
+        match source.bytes(rest) {
+            _ if !has_child => Found::Nothing,
+            [] => Found::Call(Element::new(open, closer)),
+            [b'<', b'/', name @ ..] if source.bytes(open.name).starts_with(name) => {
+                Found::Call(Element::new(open, rest))
+            }
+            half_tag @ [b'<', ..] if !half_tag.contains(&b'>') => Found::Cut,
+            _ => Found::Nothing,
+        }
+    }
+
+    /// Whether a first child shows that the tag before it is only an envelope.
+    fn is_no_argument(&self, child: &Tag) -> bool {
+        let source = &self.source;
+        let rest = Span::new(child.span.end(), source.len());
+        let holds_call = || !child.attributes.is_empty() || source.bytes(source.trim(rest)).starts_with(b"{");
+        self.starts_with_element(rest)
+            || is_one_of(source, child, REASONING)
+            || is_one_of(source, child, WRAPPERS) && holds_call()
+    }
+}
+
+/// Follows Markdown's code fences through a text, once.
+#[derive(Default)]
+struct Fences {
+    at: usize,
+    /// The character and length of the fence that is open.
+    open: Option<(u8, usize)>,
+}
+
+impl Fences {
+    fn read_to(&mut self, source: &Source, end: usize) {
+        for line in source.bytes(Span::new(self.at, end)).split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii) {
+            let Some(&mark @ (b'`' | b'~')) = line.first() else { continue };
+            let length = line.iter().take_while(|&&byte| byte == mark).count();
+            self.open = match self.open {
+                None if length >= 3 && !line[length..].contains(&mark) => Some((mark, length)),
+                Some((open, least)) if open == mark && length >= least && length == line.len() => None,
+                unchanged => unchanged,
+            };
+        }
+        self.at = end;
+    }
+}

@@ -1,0 +1,60 @@
+import { checkText } from '../checks'
+import { native } from '../native'
+import { TAPE, TapeReader } from '../tape'
+
+/** The first call of a reply, and the text around it. */
+export interface ParsedTool {
+  name: string
+  /** Typed by their looks, as `coercePrimitive` does. */
+  args: Record<string, any>
+  /** Everything before the call, untrimmed. */
+  prefixText: string
+  /** Everything after the call, untrimmed. */
+  suffixText: string
+  /** The text between the call's tags or, for a JSON call, the JSON. */
+  innerRaw: string
+}
+
+/**
+ * Reads the first tool call of a reply, written as XML or JSON, without a list of tools.
+ *
+ * @returns `null` when there is no call, or the reply ends inside one of its values.
+ * @example
+ * parseToolXML('<search><query>oak</query><limit>3</limit></search>')?.args // { query: 'oak', limit: 3 }
+ */
+export function parseToolXML(text: string | null | undefined): ParsedTool | null {
+  if (text === null || text === undefined) return null
+  checkText('text', text)
+  const tape = new TapeReader(text, native.parseToolCall(text, TAPE))
+  if (tape.done) return null
+  return {
+    name: tape.text(),
+    args: tape.value() as ParsedTool['args'],
+    prefixText: text.slice(0, tape.int()),
+    suffixText: text.slice(tape.int()),
+    innerRaw: tape.text(),
+  }
+}
+
+/**
+ * Types a text by its looks: `true`, `false`, `null`, a number, or JSON (also fenced, or with single quotes, bare
+ * keys, trailing commas or raw line breaks). Blank text gives `''`. Anything else comes back as it came, and so does
+ * a number that reading would change, such as `007`.
+ */
+export function coercePrimitive(text: string): any {
+  checkText('text', text)
+  return new TapeReader(text, native.coercePrimitive(text, TAPE)).value()
+}
+
+/**
+ * Reads elements as the keys of an object. Repeated ones become arrays.
+ *
+ * @returns `null` unless the trimmed text starts with `<` and holds an element.
+ * @example
+ * parseXmlObject('<size unit="m">4</size><tag>a</tag><tag>b</tag>') // { size: { unit: 'm', value: 4 }, tag: ['a', 'b'] }
+ */
+export function parseXmlObject(text: string): Record<string, any> | null {
+  checkText('text', text)
+  const tape = new TapeReader(text, native.parseXmlObject(text, TAPE))
+  return tape.done ? null : (tape.value() as Record<string, unknown>)
+}
