@@ -1,0 +1,40 @@
+// What a file in `suites/` exports. List it in `main.ts` to have it run.
+
+export interface Suite {
+  title: string
+  /** Built only when the suite runs. Names are unique within a suite. */
+  rows: () => Row[]
+  /** Measurements that are not times, such as memory. `globalThis.gc` is there to call. */
+  figures?: () => Figure[] | Promise<Figure[]>
+  /** Printed under the table. */
+  notes?: string[]
+}
+
+export interface Row {
+  name: string
+  /** One call. If it returns a promise, that is awaited. */
+  run: () => unknown
+  /** Throws if what `run` gave is wrong. It runs before any timing. */
+  check: (result: any) => void
+  /** Divides the time, when one `run` is many of the thing to report, such as the pushes of a stream. */
+  per?: number
+  ratios?: Ratio[]
+  /** A target for the time itself, in microseconds. */
+  atMostMicroseconds?: number
+}
+
+/** This row's time as a multiple of another's. */
+export interface Ratio {
+  /** The name of the other row. */
+  to: string
+  atMost?: number
+  /** A goal beyond the target. */
+  stretch?: number
+}
+
+export interface Figure {
+  name: string
+  value: number
+  unit: string
+  atMost?: number
+}
