@@ -5,4 +5,5 @@
 pub mod boundary;
 pub mod drop_ins;
 pub mod rules;
+pub mod salvage;
 pub mod walk;

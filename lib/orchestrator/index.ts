@@ -1,0 +1,5 @@
+export { toClassWhitelist } from './class-whitelist'
+export { normalizeEditsPayload } from './edits/payload'
+export { createProposalMapper, proposalHandlers } from './mapper'
+export { normalizeToolArgs } from './normalize'
+export type * from './types'

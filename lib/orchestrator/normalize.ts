@@ -1,0 +1,86 @@
+import { type Schema, type Signature, signatures } from './signatures'
+import { spellingOf, unwrap } from './spellings'
+import { isFilled, isRecord } from './values'
+
+type Args = Record<string, unknown>
+
+/**
+ * Brings a call's arguments to the types of `presets.orchestrator`, so that every spelling that a handler accepts
+ * passes validation first. What cannot be read safely comes back in a form that fails. It is pure and idempotent.
+ * Run it before filling in defaults.
+ */
+export function normalizeToolArgs(name: string, args: Readonly<Args>): Args {
+  if (!isRecord(args)) return {}
+  const signature = signatures.get(name)
+  if (!signature) return { ...args }
+
+  const entries = renamed(signature, args).flatMap(([argument, value]) => {
+    const schema = signature.properties.get(argument)
+    if (!schema) return [[argument, value]]
+    if (isUnset(signature, argument, value)) return []
+    const spelling = spellingOf(name, argument)
+    const typed = toType(schema, spelling ? spelling(value) : value)
+    return typed === undefined || isUnset(signature, argument, typed) ? [] : [[argument, typed]]
+  })
+  const normal = Object.fromEntries(entries)
+  // With an argument left out, a `value` may now be alone.
+  return entries.length < Object.keys(args).length ? normalizeToolArgs(name, normal) : guardTarget(signature, normal)
+}
+
+/** The entries of `args`, under the preset's names. */
+function renamed({ properties, required }: Signature, args: Args): [string, unknown][] {
+  const entries = Object.entries(args).filter(([, value]) => value !== undefined)
+  if (entries.length === 1 && entries[0][0] === 'value' && required.length === 1) return [[required[0], args.value]]
+
+  for (const argument of properties.keys()) {
+    const [only, second] = entries.filter(([key]) => fold(key) === fold(argument))
+    if (only && !second) only[0] = argument
+  }
+  const [parent, parentPath] = ['parent', 'parentPath'].map((name) => entries.find(([key]) => key === name))
+  if (!properties.has('parent') || !parent || parentPath?.[1]) return entries
+  parent[0] = 'parentPath'
+  return entries.filter((entry) => entry !== parentPath)
+}
+
+function fold(name: string): string {
+  return name.toLowerCase().replace(/[_-]/g, '')
+}
+
+/** Whether the model wrote "no value" for an argument that may be absent. */
+function isUnset({ properties, required, target }: Signature, argument: string, value: unknown): boolean {
+  if (required.includes(argument)) return value === null && argument === target
+  if (typeof value !== 'string') return value === null
+  const schema = properties.get(argument)
+  const mayBeBlank = schema?.type === 'string' && !schema.minLength && !schema.enum
+  return value === 'null' || (!mayBeBlank && !isFilled(value))
+}
+
+/** A value that cannot be its type stays as it is, for validation to name. */
+function toType(schema: Schema, value: unknown): unknown {
+  const { type, items, properties, anyOf } = schema
+  if (anyOf) return toType(anyOf[0], value)
+  if (items) return Array.isArray(value) ? value.map((item) => toType(items, item)) : value
+  if (properties && isRecord(value)) {
+    const typed = (key: string) => (Object.hasOwn(properties, key) ? toType(properties[key], value[key]) : value[key])
+    return Object.fromEntries(Object.keys(value).map((key) => [key, typed(key)]))
+  }
+  if (type === 'object') return value
+
+  const scalar = unwrap(value)
+  if (typeof scalar === 'number' || typeof scalar === 'boolean') return type === 'string' ? String(scalar) : scalar
+  if (!isFilled(scalar)) return scalar
+  const word = scalar.trim().toLowerCase()
+  if (type === 'number') return Math.abs(Number(scalar)) <= Number.MAX_SAFE_INTEGER ? Number(scalar) : scalar
+  if (type === 'boolean') return word === 'true' || word === 'false' ? word === 'true' : scalar
+  return schema.enum?.includes(word) ? word : scalar
+}
+
+/**
+ * In `<delete_instance><target>…` the model did name what to delete. Left absent, `path` would become the user's
+ * selection, so it gets a value that is neither absent nor valid.
+ */
+function guardTarget({ properties, required, target }: Signature, args: Args): Args {
+  if (!target || args[target] || required.some((argument) => argument !== target && !(argument in args))) return args
+  const unknown = Object.entries(args).filter(([key]) => !properties.has(key))
+  return unknown.length === 0 ? args : { ...args, [target]: { unreadable: Object.fromEntries(unknown) } }
+}
