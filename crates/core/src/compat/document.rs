@@ -155,7 +155,9 @@ impl<'a> Document<'a> {
 
 fn cdata_sections(source: &Source) -> Vec<Span> {
     let (mut sections, mut at) = (Vec::new(), 0);
-    while let Some(start) = source.find_literal(at, "<![CDATA[") {
+    while let Some(mark) = source.find(at + 1, b'!')
+        && let Some(start) = source.find_literal(mark - 1, "<![CDATA[")
+    {
         at = start + 1;
         if !source.bytes(source.trim_end(Span::new(0, start))).ends_with(b">") {
             continue;

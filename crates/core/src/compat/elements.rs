@@ -1,16 +1,11 @@
 //! Elements as values: attributes and children become keys, and text is typed by its looks.
 
-use std::collections::HashMap;
-use std::mem;
-
 use super::document::{Document, Element};
 use super::json_call::ARGUMENT_KEYS;
+use super::members::{Members, Repeats, joined, value_member};
 use super::primitive::coerce_primitive;
 use super::tags::{HTML_VOID, WRAPPERS, attributes, is_one_of};
-use crate::scan::{MAX_DEPTH, Member, Source, Span, Tag, TagKind, Text, Value};
-
-/// Up to this many keys, comparing each with each is faster than hashing them.
-const FEW_KEYS: usize = 12;
+use crate::scan::{Attribute, MAX_DEPTH, Member, Source, Span, Tag, TagKind, Text, Value};
 
 /// The elements of a text that starts with `<`, as an object.
 pub fn parse_xml_object(source: &Source) -> Option<Value> {
@@ -26,13 +21,14 @@ impl Document<'_> {
         let source = self.source;
         let mut arguments = self.attributes(&call.tag, MAX_DEPTH - 1);
         let body = source.trim(call.body);
-        let is_markup = self.starts_with_element(body);
+        let first = self.leading_tag(body).filter(|tag| tag.kind != TagKind::Close);
+        let is_markup = first.is_some();
         let text = if is_markup { None } else { Some(self.text(call.body, MAX_DEPTH)) };
         let text = match text {
             Some(Value::Object(members, _)) => return joined(arguments, members),
             // JSON, or CDATA: the tags in it are no children.
             Some(text) if text != Value::String(Text::Span(call.body)) => Some(text),
-            _ => match self.children(call, is_markup) {
+            _ => match self.children(call, first) {
                 Some(children) => return joined(arguments, children),
                 None => Some(Value::String(Text::Span(call.body))),
             },
@@ -43,12 +39,13 @@ impl Document<'_> {
         arguments
     }
 
-    /// The children of a call, or `None` if its body is text.
-    fn children(&mut self, call: &Element, is_markup: bool) -> Option<Vec<Member>> {
+    /// The children of a call, or `None` if its body is text. `first` is the tag that the body starts with.
+    fn children(&mut self, call: &Element, first: Option<Tag>) -> Option<Vec<Member>> {
+        let is_markup = first.is_some();
         let is_wrapper = is_one_of(&self.source, &call.tag, WRAPPERS);
-        let (mut children, mut at, mut has_body) = (Vec::new(), call.body.start(), false);
+        let (mut children, mut at, mut has_body) = (Members::new(&self.source, Repeats::ArrayIfDifferent), call.body.start(), false);
         // A doubled opening tag is no child.
-        if let Some(first) = self.leading_tag(call.body)
+        if let Some(first) = first
             && self.source.bytes(first.name) == self.source.bytes(call.tag.name)
             && self.element(first, call.body.end()).is_none()
         {
@@ -59,7 +56,7 @@ impl Document<'_> {
             has_body |= child.tag.kind == TagKind::Open;
             if child.tag.kind == TagKind::Open || !child.tag.attributes.is_empty() {
                 let holds_arguments = is_wrapper && is_one_of(&self.source, &child.tag, &ARGUMENT_KEYS);
-                children.push(self.member(&child, MAX_DEPTH - 1, holds_arguments));
+                children.add(child.tag.name, self.value(&child, MAX_DEPTH - 1, holds_arguments));
             }
         }
         // Self-closing tags alone, such as `<br/>`, do not turn prose into arguments.
@@ -67,18 +64,18 @@ impl Document<'_> {
         if !has_body && (!is_markup || children.is_empty() && ends_in_text()) {
             return None;
         }
-        Some(gather(&self.source, children, Repeats::DropIfAllEqual))
+        Some(children.finish())
     }
 
     /// The elements in `span` as an object that is `depth_left` deep at most, if there are any.
     fn object(&mut self, span: Span, depth_left: usize, mend: bool) -> Option<Value> {
         let depth_left = depth_left.checked_sub(1)?;
-        let (mut members, mut at) = (Vec::new(), span.start());
+        let (mut members, mut at) = (Members::new(&self.source, Repeats::Array), span.start());
         while let Some(element) = self.next_element(at, span.end(), mend) {
             at = element.end;
-            members.push(self.member(&element, depth_left, false));
+            members.add(element.tag.name, self.value(&element, depth_left, false));
         }
-        (!members.is_empty()).then(|| Value::Object(gather(&self.source, members, Repeats::Keep), span))
+        (!members.is_empty()).then(|| Value::Object(members.finish(), span))
     }
 
     /// The first element between `from` and `end`. With `mend`, one whose closing tag is wrong or missing counts.
@@ -134,27 +131,24 @@ impl Document<'_> {
         }
     }
 
-    fn member(&mut self, element: &Element, depth_left: usize, mend: bool) -> Member {
+    fn value(&mut self, element: &Element, depth_left: usize, mend: bool) -> Value {
         let Element { tag, body, .. } = *element;
-        let mut members = self.attributes(&tag, depth_left.saturating_sub(1));
         let value = match tag.kind {
-            TagKind::SelfClosing if members.is_empty() => Value::Bool(true),
+            TagKind::SelfClosing if tag.attributes.is_empty() => Value::Bool(true),
             TagKind::SelfClosing => Value::Null,
             _ => {
                 let object = if self.starts_with_element(body) { self.object(body, depth_left, mend) } else { None };
                 object.unwrap_or_else(|| self.text(body, depth_left))
             }
         };
-        let value = match value {
-            value if members.is_empty() => value,
-            Value::Null => Value::Object(members, body),
-            Value::Object(inner, _) => Value::Object(joined(members, inner), body),
-            value => {
-                members.push(value_member(value, body));
-                Value::Object(members, body)
-            }
+        let attributes = self.attributes(&tag, depth_left.saturating_sub(1));
+        let members = match value {
+            value if attributes.is_empty() => return value,
+            Value::Null => Vec::new(),
+            Value::Object(members, _) => members,
+            value => vec![value_member(value, body)],
         };
-        Member { key: Text::Span(tag.name), value, span: element.span() }
+        Value::Object(joined(attributes, members), body)
     }
 
     fn text(&self, span: Span, depth_left: usize) -> Value {
@@ -164,61 +158,15 @@ impl Document<'_> {
         }
     }
 
+    #[inline]
     fn attributes(&self, tag: &Tag, depth_left: usize) -> Vec<Member> {
-        let members = attributes(&self.source, tag).map(|attribute| Member {
-            key: Text::Span(attribute.name),
-            value: attribute.value.map_or(Value::Bool(true), |span| coerce_primitive(&self.source, span, depth_left)),
-            span: attribute.name,
-        });
-        members.collect()
-    }
-}
-
-/// The key for what has no name of its own.
-pub fn value_member(value: Value, span: Span) -> Member {
-    Member { key: "value".into(), value, span }
-}
-
-/// `{...losers, ...winners}`
-pub fn joined(mut losers: Vec<Member>, winners: Vec<Member>) -> Vec<Member> {
-    if losers.is_empty() {
-        return winners;
-    }
-    losers.extend(winners);
-    losers
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Repeats {
-    Keep,
-    DropIfAllEqual,
-}
-
-/// Gathers the values of each repeated key into an array.
-fn gather(source: &Source, mut members: Vec<Member>, repeats: Repeats) -> Vec<Member> {
-    let repeats_at = |index: usize| {
-        members[..index].iter().any(|earlier| earlier.key.units(source) == members[index].key.units(source))
-    };
-    if members.len() <= FEW_KEYS && !(1..members.len()).any(repeats_at) {
-        return members;
-    }
-    let mut places = HashMap::new();
-    let mut later: HashMap<usize, Vec<Value>> = HashMap::new();
-    members.retain_mut(|member| {
-        let Text::Span(key) = member.key else { return true };
-        let next = places.len();
-        let place = *places.entry(source.bytes(key)).or_insert(next);
-        if place != next {
-            later.entry(place).or_default().push(mem::replace(&mut member.value, Value::Null));
+        if tag.attributes.is_empty() {
+            return Vec::new();
         }
-        place == next
-    });
-    for (place, mut values) in later {
-        let first = &mut members[place].value;
-        if repeats == Repeats::Keep || !values.iter().all(|value| value.same(source, first, source)) {
-            values.insert(0, mem::replace(first, Value::Null));
-            *first = Value::Array(values);
+        let mut members = Members::new(&self.source, Repeats::LastWins);
+        for Attribute { name, value } in attributes(&self.source, tag) {
+            members.add(name, value.map_or(Value::Bool(true), |span| coerce_primitive(&self.source, span, depth_left)));
         }
+        members.finish()
     }
-    members
 }

@@ -2,7 +2,8 @@
 
 use std::mem;
 
-use super::elements::{joined, parse_xml_object, value_member};
+use super::elements::parse_xml_object;
+use super::members::{joined, value_member};
 use super::primitive::{coerce_primitive, keep_digits, lenient_json};
 use super::tool_call::ToolCall;
 use crate::scan::json::{Grammar, JsonErrorKind, JsonReader};

@@ -8,6 +8,7 @@ mod elements;
 mod extract;
 mod json_call;
 mod list;
+mod members;
 mod primitive;
 mod salvage;
 mod tags;

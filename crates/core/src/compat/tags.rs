@@ -2,7 +2,7 @@
 
 use memchr::memmem::Finder;
 
-use crate::scan::{Attribute, Head, Source, Span, Tag, TagKind, is_space};
+use crate::scan::{Attribute, Head, Source, Span, Tag, TagKind, WIDE, is_space};
 
 pub const WRAPPERS: &[&str] = &["tool_call", "toolcall", "function_call", "functioncall", "action", "call", "tool"];
 pub const REASONING: &[&str] = &["think", "thinking", "reasoning"];
@@ -18,13 +18,13 @@ pub fn is_one_of(source: &Source, tag: &Tag, names: &[&str]) -> bool {
 /// The tag whose `<` is at `start`, if its name is `[A-Za-z_][A-Za-z0-9_-]*`.
 pub fn tag_at(source: &Source, start: usize) -> Option<Tag> {
     let head = source.head(start).ok()??;
-    let plain = |&byte: &u8| byte.is_ascii() && byte != b'.' && byte != b':';
-    if head.marked || !source.bytes(head.name).iter().all(plain) {
+    if head.marked || source.bytes(head.name).iter().any(|byte| matches!(*byte, WIDE | b'.' | b':')) {
         return None;
     }
     finish(source, head)
 }
 
+#[inline]
 fn finish(source: &Source, head: Head) -> Option<Tag> {
     if !matches!(source.peek(head.name.end()), Ok(b'>' | b'/')) && !is_space(source.unit(head.name.end()).ok()?) {
         return None;
@@ -46,7 +46,7 @@ fn finish_untidy(source: &Source, head: Head) -> Option<Tag> {
     (source.shadow()[last] == b'>').then_some(Tag { kind, span, name, attributes, marked: false, spaced: false })
 }
 
-/// The attributes of a tag, past whatever stands between them.
+/// The attributes of a tag, past any commas, semicolons and loose quotes between them.
 pub fn attributes(source: &Source, tag: &Tag) -> impl Iterator<Item = Attribute> {
     let (mut at, end) = (tag.attributes.start(), tag.attributes.end());
     let source = source.up_to(tag.span.end());
@@ -56,11 +56,14 @@ pub fn attributes(source: &Source, tag: &Tag) -> impl Iterator<Item = Attribute>
                 at = next;
                 return Some(attribute);
             }
-            at += 1;
+            at = source.skip(at, |unit| !is_space(unit) && !matches!(unit, 0x22 | 0x27 | 0x2C | 0x3B)).ok()? + 1;
         }
         None
     })
 }
+
+/// Setting up a search for a name costs as much as hopping over this many `<`, so those are tried first.
+const HOPS: usize = 12;
 
 pub struct Closers {
     pub first: Option<Span>,
@@ -71,7 +74,9 @@ pub struct Closers {
 pub struct NamedTags<'a> {
     source: Source<'a>,
     name: &'a [u16],
-    finder: Finder<'a>,
+    needle: &'a [u8],
+    hops_left: usize,
+    finder: Option<Finder<'a>>,
     /// How far the search has come.
     pub at: usize,
     end: usize,
@@ -80,8 +85,8 @@ pub struct NamedTags<'a> {
 impl<'a> NamedTags<'a> {
     /// The tags that start inside `within` and bear the name that stands at `name` in `named`.
     pub fn new(source: &Source<'a>, within: Span, named: &Source<'a>, name: Span) -> Self {
-        let (finder, name) = (Finder::new(named.bytes(name)), named.units(name));
-        Self { source: *source, name, finder, at: within.start(), end: within.end() }
+        let (needle, name) = (named.bytes(name), named.units(name));
+        Self { source: *source, name, needle, hops_left: HOPS, finder: None, at: within.start(), end: within.end() }
     }
 
     /// Reads on to the closing tag that balances one open tag, among the tags that `counts`.
@@ -96,6 +101,22 @@ impl<'a> NamedTags<'a> {
             depth == 0
         });
         Closers { first, balanced: balanced.map(|tag| tag.span) }
+    }
+
+    /// Where the name next stands, in a tag or not.
+    #[inline]
+    fn find_name(&mut self) -> Option<usize> {
+        let text = &self.source.shadow()[..self.end];
+        while self.hops_left > 0 {
+            self.hops_left -= 1;
+            let start = self.at + memchr::memchr(b'<', text.get(self.at..)?)?;
+            self.at = self.source.skip(start + 1, |unit| unit == u16::from(b'/') || is_space(unit)).ok()?;
+            if text.get(self.at) == self.needle.first() && text[self.at..].starts_with(self.needle) {
+                return Some(self.at);
+            }
+        }
+        let finder = self.finder.get_or_insert_with(|| Finder::new(self.needle));
+        Some(self.at + finder.find(text.get(self.at..)?)?)
     }
 
     fn head_before(&self, name: Span) -> Option<Head> {
@@ -115,8 +136,8 @@ impl Iterator for NamedTags<'_> {
     type Item = Tag;
 
     fn next(&mut self) -> Option<Tag> {
-        while let Some(skipped) = self.finder.find(self.source.shadow().get(self.at..self.end)?) {
-            let name = Span::new(self.at + skipped, self.at + skipped + self.name.len());
+        while let Some(start) = self.find_name() {
+            let name = Span::new(start, start + self.name.len());
             self.at = name.end();
             if let Some(tag) = self.head_before(name).and_then(|head| finish(&self.source, head)) {
                 self.at = tag.span.end();

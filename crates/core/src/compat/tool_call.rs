@@ -1,7 +1,7 @@
 //! The first call of a reply, read without a list of tools.
 
 use super::document::{Document, Element};
-use super::elements::joined;
+use super::members::joined;
 use super::json_call::{Envelope, json_call};
 use super::tags::{WRAPPERS, is_one_of};
 use super::xml_call::Found;

@@ -68,9 +68,11 @@ impl Document<'_> {
             (at, closer) = (child.end, Span::at(end));
             has_child |= tag.kind == TagKind::Open;
         }
+        if !has_child {
+            return Found::Nothing;
+        }
         let rest = source.trim(Span::new(at, end));
         match source.bytes(rest) {
-            _ if !has_child => Found::Nothing,
             [] => Found::Call(Element::new(open, closer)),
             [b'<', b'/', name @ ..] if source.bytes(open.name).starts_with(name) => {
                 Found::Call(Element::new(open, rest))
@@ -84,7 +86,7 @@ impl Document<'_> {
     fn is_no_argument(&self, child: &Tag) -> bool {
         let source = &self.source;
         let rest = Span::new(child.span.end(), source.len());
-        let holds_call = || !child.attributes.is_empty() || source.bytes(source.trim(rest)).starts_with(b"{");
+        let holds_call = || !child.attributes.is_empty() || source.bytes(rest).trim_ascii_start().starts_with(b"{");
         self.starts_with_element(rest)
             || is_one_of(source, child, REASONING)
             || is_one_of(source, child, WRAPPERS) && holds_call()

@@ -51,11 +51,21 @@ fn is_bar(unit: u16) -> bool {
     matches!(unit, 0x7C | 0xFF5C | 0x2016)
 }
 
+/// Which ASCII units a name may hold. A table has no branches to mispredict.
+const ASCII_NAME_UNITS: [bool; 128] = {
+    let (mut table, mut byte) = ([false; 128], 0_u8);
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.' | b':');
+        byte += 1;
+    }
+    table
+};
+
 #[inline]
 fn is_name_unit(unit: u16) -> bool {
-    match u8::try_from(unit) {
-        Ok(byte) if byte.is_ascii() => byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.' | b':'),
-        _ => char::from_u32(unit.into()).is_some_and(char::is_alphanumeric),
+    match ASCII_NAME_UNITS.get(usize::from(unit)) {
+        Some(&is_name) => is_name,
+        None => char::from_u32(unit.into()).is_some_and(char::is_alphanumeric),
     }
 }
 
