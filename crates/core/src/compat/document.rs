@@ -64,6 +64,7 @@ impl<'a> Document<'a> {
     }
 
     /// The first tag between `at` and `end`.
+    #[inline(always)]
     pub fn next_tag(&self, mut at: usize, end: usize) -> Option<Tag> {
         loop {
             let start = self.source.up_to(end).find(at, b'<')?;
@@ -76,6 +77,7 @@ impl<'a> Document<'a> {
     }
 
     /// The tag that, spaces aside, `span` starts with.
+    #[inline(always)]
     pub fn leading_tag(&self, span: Span) -> Option<Tag> {
         let start = self.source.skip_space(span.start()).ok()?;
         if self.source.up_to(span.end()).peek(start) != Ok(b'<') {
@@ -89,29 +91,30 @@ impl<'a> Document<'a> {
     }
 
     /// The element that `tag` starts, if it is closed by `end`.
+    #[inline(always)]
     pub fn element(&mut self, tag: Tag, end: usize) -> Option<Element> {
         let closer = match tag.kind {
             TagKind::Close => return None,
             TagKind::SelfClosing => return Some(Element::self_closing(tag)),
-            TagKind::Open if self.search_budget > 0 => self.search(&tag, end),
-            TagKind::Open => self.look_up(&tag, end),
+            TagKind::Open if self.search_budget > 0 => self.search(tag.name, Span::new(tag.span.end(), end)),
+            TagKind::Open => self.look_up(tag.span.start(), end),
         };
         closer.map(|closer| Element::new(tag, closer))
     }
 
-    fn search(&mut self, open: &Tag, end: usize) -> Option<Span> {
-        let mut tags = NamedTags::new(&self.source, Span::new(open.span.end(), end), &self.source, open.name);
-        let closers = tags.balance(|tag| !self.in_cdata(tag.span.start()));
-        self.search_budget = self.search_budget.saturating_sub(tags.at - open.span.end());
+    fn search(&mut self, name: Span, within: Span) -> Option<Span> {
+        let mut tags = NamedTags::new(&self.source, within, &self.source, name);
+        let closers = tags.balance(|start| !self.in_cdata(start));
+        self.search_budget = self.search_budget.saturating_sub(tags.at - within.start());
         closers.balanced.or(closers.first)
     }
 
-    fn look_up(&mut self, open: &Tag, end: usize) -> Option<Span> {
+    fn look_up(&mut self, open: usize, end: usize) -> Option<Span> {
         if self.pairs.is_none() {
             self.pairs = Some(self.pair_all());
         }
         let pairs = self.pairs.as_ref()?;
-        let pair = &pairs[pairs.binary_search_by_key(&open.span.start(), |pair| pair.open as usize).ok()?];
+        let pair = &pairs[pairs.binary_search_by_key(&open, |pair| pair.open as usize).ok()?];
         let closer = [pair.balanced, pair.first].into_iter().find(|&start| (start as usize) < end)?;
         tag_at(&self.source, closer as usize).map(|tag| tag.span)
     }
@@ -181,7 +184,8 @@ mod tests {
     fn the_index_agrees_with_the_search() {
         const PIECES: [&str; 8] = ["<a>", "</a>", "<a/>", "<aa x='</aa>'>", "< / aa >", "a", "<![CDATA[", "]]>"];
         for mut choice in 0..PIECES.len().pow(5) {
-            let mut text = String::from("<a>");
+            // Some start with enough other tags that the search has stopped hopping.
+            let mut text = format!("<a>{}", "<b>".repeat(choice % 13));
             for _ in 0..5 {
                 text += PIECES[choice % PIECES.len()];
                 choice /= PIECES.len();
@@ -192,7 +196,8 @@ mod tests {
             while let Some(tag) = document.next_tag(at, text.len()) {
                 at = tag.span.end();
                 if tag.kind == TagKind::Open {
-                    assert_eq!(document.search(&tag, text.len()), document.look_up(&tag, text.len()), "{text}");
+                    let searched = document.search(tag.name, Span::new(at, text.len()));
+assert_eq!(searched, document.look_up(tag.span.start(), text.len()), "{text}");
                 }
             }
         }

@@ -79,6 +79,7 @@ impl Document<'_> {
     }
 
     /// The first element between `from` and `end`. With `mend`, one whose closing tag is wrong or missing counts.
+    #[inline(always)]
     fn next_element(&mut self, from: usize, end: usize, mend: bool) -> Option<Element> {
         let mut at = from;
         loop {
@@ -131,6 +132,7 @@ impl Document<'_> {
         }
     }
 
+    #[inline(always)]
     fn value(&mut self, element: &Element, depth_left: usize, mend: bool) -> Value {
         let Element { tag, body, .. } = *element;
         let value = match tag.kind {
@@ -151,6 +153,7 @@ impl Document<'_> {
         Value::Object(joined(attributes, members), body)
     }
 
+    #[inline]
     fn text(&self, span: Span, depth_left: usize) -> Value {
         match self.source.whole_cdata(span) {
             Some(inside) => Value::String(Text::Span(inside)),
@@ -158,7 +161,7 @@ impl Document<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn attributes(&self, tag: &Tag, depth_left: usize) -> Vec<Member> {
         if tag.attributes.is_empty() {
             return Vec::new();

@@ -14,7 +14,7 @@ pub struct Occurrence {
 pub fn occurrences<'a>(source: &Source<'a>, name: &Source<'a>) -> impl Iterator<Item = Occurrence> + use<'a> {
     let (mut tags, end) = (NamedTags::new(source, source.all(), name, name.all()), source.len());
     std::iter::from_fn(move || {
-        let open = tags.find(|tag| tag.kind != TagKind::Close)?;
+        let open = std::iter::from_fn(|| tags.next_tag()).find(|tag| tag.kind != TagKind::Close)?;
         let start = open.span.end();
         let closer = match open.kind {
             TagKind::SelfClosing => Some(start),

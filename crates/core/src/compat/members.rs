@@ -40,6 +40,7 @@ impl<'a> Members<'a> {
         self.list.is_empty()
     }
 
+    #[inline(always)]
     pub fn add(&mut self, key: Span, value: Value) {
         match self.place(key) {
             None => self.list.push(Member { key: Text::Span(key), value, span: key }),

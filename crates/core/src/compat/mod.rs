@@ -2,6 +2,9 @@
 //!
 //! They know no schema and report no issues. Their text is always complete, so no scan here can starve.
 
+// A tag that is returned through memory is written by the byte and read back by the word, which stalls the processor.
+#![expect(clippy::inline_always, reason = "keeps tags in registers")]
+
 mod assistant_message;
 mod document;
 mod elements;

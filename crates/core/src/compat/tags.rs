@@ -10,12 +10,14 @@ pub const HTML_VOID: &[&str] =
     &["area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track", "wbr"];
 
 /// Whether the tag bears one of `names`, in any letter case.
+#[inline]
 pub fn is_one_of(source: &Source, tag: &Tag, names: &[&str]) -> bool {
     let name = source.bytes(tag.name);
     names.iter().any(|listed| name.eq_ignore_ascii_case(listed.as_bytes()))
 }
 
 /// The tag whose `<` is at `start`, if its name is `[A-Za-z_][A-Za-z0-9_-]*`.
+#[inline(always)]
 pub fn tag_at(source: &Source, start: usize) -> Option<Tag> {
     let head = source.head(start).ok()??;
     if head.marked || source.bytes(head.name).iter().any(|byte| matches!(*byte, WIDE | b'.' | b':')) {
@@ -24,9 +26,20 @@ pub fn tag_at(source: &Source, start: usize) -> Option<Tag> {
     finish(source, head)
 }
 
-#[inline]
+#[inline(always)]
 fn finish(source: &Source, head: Head) -> Option<Tag> {
-    if !matches!(source.peek(head.name.end()), Ok(b'>' | b'/')) && !is_space(source.unit(head.name.end()).ok()?) {
+    let Head { start, name, spaced, .. } = head;
+    if source.peek(name.end()) != Ok(b'>') {
+        return finish_longer(source, head);
+    }
+    let kind = if head.closing { TagKind::Close } else { TagKind::Open };
+    let (span, attributes) = (Span::new(start, name.end() + 1), Span::at(name.end()));
+    Some(Tag { kind, span, name, attributes, marked: false, spaced })
+}
+
+#[inline(never)]
+fn finish_longer(source: &Source, head: Head) -> Option<Tag> {
+    if source.peek(head.name.end()) != Ok(b'/') && !is_space(source.unit(head.name.end()).ok()?) {
         return None;
     }
     match source.finish_tag(head).ok()? {
@@ -89,62 +102,66 @@ impl<'a> NamedTags<'a> {
         Self { source: *source, name, needle, hops_left: HOPS, finder: None, at: within.start(), end: within.end() }
     }
 
-    /// Reads on to the closing tag that balances one open tag, among the tags that `counts`.
-    pub fn balance(&mut self, counts: impl Fn(&Tag) -> bool) -> Closers {
+    /// Reads on to the closing tag that balances one open tag, among the tags whose start `counts`.
+    #[inline(always)]
+    pub fn balance(&mut self, counts: impl Fn(usize) -> bool) -> Closers {
         let (mut depth, mut first) = (1_usize, None);
-        let balanced = self.filter(counts).find(|tag| {
+        while let Some(tag) = self.next_tag() {
             match tag.kind {
+                _ if !counts(tag.span.start()) => {}
                 TagKind::Open => depth += 1,
+                TagKind::Close if depth == 1 => return Closers { first, balanced: Some(tag.span) },
                 TagKind::Close => (depth, first) = (depth - 1, first.or(Some(tag.span))),
                 TagKind::SelfClosing => {}
             }
-            depth == 0
-        });
-        Closers { first, balanced: balanced.map(|tag| tag.span) }
+        }
+        Closers { first, balanced: None }
     }
 
-    /// Where the name next stands, in a tag or not.
-    #[inline]
-    fn find_name(&mut self) -> Option<usize> {
-        let text = &self.source.shadow()[..self.end];
-        while self.hops_left > 0 {
-            self.hops_left -= 1;
-            let start = self.at + memchr::memchr(b'<', text.get(self.at..)?)?;
-            self.at = self.source.skip(start + 1, |unit| unit == u16::from(b'/') || is_space(unit)).ok()?;
-            if text.get(self.at) == self.needle.first() && text[self.at..].starts_with(self.needle) {
-                return Some(self.at);
+    #[inline(always)]
+    pub fn next_tag(&mut self) -> Option<Tag> {
+        while let Some(start) = self.next_candidate() {
+            let mut at = self.source.skip_space(start + 1).ok()?;
+            let closing = self.source.peek(at) == Ok(b'/');
+            if closing {
+                at = self.source.skip_space(at + 1).ok()?;
             }
-        }
-        let finder = self.finder.get_or_insert_with(|| Finder::new(self.needle));
-        Some(self.at + finder.find(text.get(self.at..)?)?)
-    }
-
-    fn head_before(&self, name: Span) -> Option<Head> {
-        let text_before = |at| self.source.trim_end(Span::new(0, at));
-        let mut before = text_before(name.start());
-        let closing = self.source.bytes(before).ends_with(b"/");
-        if closing {
-            before = text_before(before.end() - 1);
-        }
-        let start = self.source.bytes(before).strip_suffix(b"<")?.len();
-        let spaced = name.start() > start + 1 + usize::from(closing);
-        (self.source.units(name) == self.name).then_some(Head { start, closing, name, marked: false, spaced })
-    }
-}
-
-impl Iterator for NamedTags<'_> {
-    type Item = Tag;
-
-    fn next(&mut self) -> Option<Tag> {
-        while let Some(start) = self.find_name() {
-            let name = Span::new(start, start + self.name.len());
-            self.at = name.end();
-            if let Some(tag) = self.head_before(name).and_then(|head| finish(&self.source, head)) {
+            let name = Span::new(at, at + self.name.len());
+            if name.end() > self.end || self.source.unit(at) != Ok(self.name[0]) || self.source.units(name) != self.name {
+                continue;
+            }
+            let spaced = at > start + 1 + usize::from(closing);
+            if let Some(tag) = finish(&self.source, Head { start, closing, name, marked: false, spaced }) {
                 self.at = tag.span.end();
                 return Some(tag);
             }
         }
         self.at = self.end;
         None
+    }
+
+    /// The next `<` that may start a tag of the name.
+    #[inline(always)]
+    fn next_candidate(&mut self) -> Option<usize> {
+        if self.hops_left == 0 {
+            return self.search();
+        }
+        self.hops_left -= 1;
+        self.at = self.source.up_to(self.end).find(self.at, b'<')? + 1;
+        Some(self.at - 1)
+    }
+
+    fn search(&mut self) -> Option<usize> {
+        let finder = self.finder.get_or_insert_with(|| Finder::new(self.needle));
+        loop {
+            let from = self.at;
+            let name = from + finder.find(self.source.shadow().get(from..self.end)?)?;
+            self.at = name + self.needle.len();
+            let before = self.source.units(Span::new(from, name));
+            let last = before.iter().rposition(|&unit| unit != u16::from(b'/') && !is_space(unit));
+            if let Some(start) = last.filter(|&last| before[last] == u16::from(b'<')) {
+                return Some(from + start);
+            }
+        }
     }
 }
