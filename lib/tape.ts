@@ -62,7 +62,13 @@ export class TapeReader {
   }
 
   value(): unknown {
-    switch (this.int() as Kind) {
+    const kind: Kind = this.int()
+    // Most values are strings. This much is inlined into the caller, which the recursive rest cannot be.
+    return kind === Kind.String ? this.text() : this.other(kind)
+  }
+
+  private other(kind: Exclude<Kind, Kind.String>): unknown {
+    switch (kind) {
       case Kind.Null:
         return null
       case Kind.False:
@@ -73,8 +79,6 @@ export class TapeReader {
         NUMBER_BITS.setUint32(0, this.int())
         NUMBER_BITS.setUint32(4, this.int())
         return NUMBER_BITS.getFloat64(0)
-      case Kind.String:
-        return this.text()
       case Kind.Array: {
         const items: unknown[] = []
         for (let left = this.int(); left > 0; left--) items.push(this.value())

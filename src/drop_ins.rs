@@ -62,6 +62,7 @@ pub fn cline_param_names() -> Vec<&'static str> {
     ts_args_type = "text: string, tape: Uint32Array, tools?: string, params?: string",
     ts_return_type = "string | undefined"
 )]
+#[allow(clippy::needless_pass_by_value, reason = "Node-API hands over owned strings")]
 pub fn parse_assistant_message(
     text: JsText,
     tape: JsTape,

@@ -69,13 +69,17 @@ impl JsAny {
         ask_value!(napi_get_all_property_names(self.env, self.value, own, filter, numbers))
     }
 
-    /// `String(value)`
-    pub fn to_units(self) -> Result<Vec<u16>> {
-        let text = ask_value!(napi_coerce_to_string(self.env, self.value))?.value;
-        let length = ask!(napi_get_value_string_utf16(self.env, text, ptr::null_mut(), 0) -> 0)?;
+    /// `String(value)`, and its length.
+    pub fn stringify(self) -> Result<(Self, usize)> {
+        let string = ask_value!(napi_coerce_to_string(self.env, self.value))?;
+        Ok((string, ask!(napi_get_value_string_utf16(self.env, string.value, ptr::null_mut(), 0) -> 0)?))
+    }
+
+    /// The first `length` units of a string.
+    pub fn units(self, length: usize) -> Result<Vec<u16>> {
         // Node-API writes a terminator too.
         let mut units = vec![0; length + 1];
-        let written = ask!(napi_get_value_string_utf16(self.env, text, units.as_mut_ptr(), units.len()) -> 0)?;
+        let written = ask!(napi_get_value_string_utf16(self.env, self.value, units.as_mut_ptr(), units.len()) -> 0)?;
         units.truncate(written);
         Ok(units)
     }
@@ -99,7 +103,7 @@ impl Drop for Scope {
     }
 }
 
-/// A JavaScript `Map` from objects to numbers. Node-API gives an object no identity that Rust could hash.
+/// A JavaScript `Map` from values to numbers. Node-API gives an object no identity that Rust could hash.
 #[derive(Clone, Copy)]
 pub struct JsMap(JsAny);
 

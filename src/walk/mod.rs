@@ -17,12 +17,12 @@ use js_value::{JsAny, JsMap};
 
 const MAX_LEVEL: u32 = 5;
 const PREFERRED_KEYS: [&CStr; 6] = [c"query", c"value", c"text", c"label", c"name", c"title"];
-/// A walk starts to remember objects after this many steps, so that a typical one never pays for it.
-const FORGETFUL_STEPS: usize = 128;
-/// Getters can make up values without end, so a walk stops here.
-const MAX_STEPS: usize = 1 << 24;
-/// Copying this much text counts as one step.
-const UNITS_PER_STEP: usize = 64;
+/// Remembering an object costs about this many steps, so a smaller one is walked again instead.
+const SMALL_OBJECT: usize = 16;
+/// The same, for the length of a string.
+const SHORT_STRING: usize = 1024;
+/// Getters can make up values without end, so a walk stops here. No text within the length limit has as many.
+const MAX_STEPS: usize = 1 << 25;
 /// After this many empty places an array is read by its keys: its length may be billions.
 const MAX_HOLES: u32 = 1024;
 
@@ -39,14 +39,17 @@ struct Walk {
     leaves: HashMap<Vec<u16>, usize>,
     /// The objects around the current value.
     path: Vec<JsAny>,
-    /// For each object that was walked to its end, the highest level at which it was. Lower down it has nothing new.
+    /// For each large value that was walked to its end, the highest level at which it was. Lower down it has nothing
+    /// new. This keeps a widely shared value from costing its size each time.
     walked: JsMap,
+    has_walked_object: bool,
     steps: usize,
 }
 
 impl Walk {
     fn run(env: Env, goal: Goal, value: JsAny, walked: JsMap) -> Result<Vec<Vec<u16>>> {
-        let mut walk = Self { env, goal, leaves: HashMap::new(), path: Vec::new(), walked, steps: 0 };
+        let mut walk =
+            Self { env, goal, leaves: HashMap::new(), path: Vec::new(), walked, has_walked_object: false, steps: 0 };
         walk.value(value)?;
         let mut ordered = vec![Vec::new(); walk.leaves.len()];
         for (leaf, place) in walk.leaves {
@@ -76,8 +79,14 @@ impl Walk {
     }
 
     fn leaf(&mut self, value: JsAny) -> Result<()> {
-        let mut text = value.to_units()?;
-        self.steps += text.len() / UNITS_PER_STEP;
+        let (string, length) = value.stringify()?;
+        if length > SHORT_STRING {
+            if self.walked.get(string)?.is_some() {
+                return Ok(());
+            }
+            self.walked.set(string, 0)?;
+        }
+        let mut text = string.units(length)?;
         let Some(last) = text.iter().rposition(|&unit| !is_space(unit)) else { return Ok(()) };
         text.truncate(last + 1);
         text.drain(..text.iter().take_while(|&&unit| is_space(unit)).count());
@@ -91,16 +100,21 @@ impl Walk {
         if level == MAX_LEVEL || self.goal == Goal::AllLeaves && self.is_on_path(object)? {
             return Ok(());
         }
-        if self.steps > FORGETFUL_STEPS && self.walked.get(object)?.is_some_and(|highest| highest <= level) {
+        if self.has_walked_object && self.walked.get(object)?.is_some_and(|highest| highest <= level) {
             return Ok(());
         }
+        let steps_before = self.steps;
         self.path.push(object);
         match object.array_length()? {
             Some(length) => self.items(object, length)?,
             None => self.properties(object)?,
         }
         self.path.pop();
-        if self.steps > FORGETFUL_STEPS { self.walked.set(object, level) } else { Ok(()) }
+        if self.steps - steps_before <= SMALL_OBJECT || self.is_done() {
+            return Ok(());
+        }
+        self.has_walked_object = true;
+        self.walked.set(object, level)
     }
 
     fn is_on_path(&self, object: JsAny) -> Result<bool> {
@@ -150,13 +164,13 @@ impl Walk {
 }
 
 /// `walked` is an empty map for the walk's own use.
-#[napi(catch_unwind, ts_args_type = "value: unknown, walked: Map<object, number>", ts_return_type = "string | null")]
+#[napi(catch_unwind, ts_args_type = "value: unknown, walked: Map<unknown, number>", ts_return_type = "string | null")]
 pub fn first_leaf(env: Env, value: JsAny, walked: JsMap) -> Result<Option<Utf16String>> {
     Ok(Walk::run(env, Goal::FirstLeaf, value, walked)?.pop().map(Utf16String::from))
 }
 
 /// `walked` is an empty map for the walk's own use.
-#[napi(catch_unwind, ts_args_type = "value: unknown, walked: Map<object, number>", ts_return_type = "string[]")]
+#[napi(catch_unwind, ts_args_type = "value: unknown, walked: Map<unknown, number>", ts_return_type = "string[]")]
 pub fn all_leaves(env: Env, value: JsAny, walked: JsMap) -> Result<Vec<Utf16String>> {
     Ok(Walk::run(env, Goal::AllLeaves, value, walked)?.into_iter().map(Utf16String::from).collect())
 }

@@ -41,6 +41,7 @@ impl Tape {
     }
 
     /// A text that JavaScript slices from the source.
+    #[inline]
     pub fn span(&mut self, span: Span) {
         self.words.extend([span.start() as u32, span.end() as u32]);
     }
@@ -52,6 +53,7 @@ impl Tape {
         self.words.extend([start | IN_EXTRA, self.extra.len() as u32]);
     }
 
+    #[inline]
     pub fn text(&mut self, text: &Text) {
         match text {
             Text::Span(span) => self.span(*span),

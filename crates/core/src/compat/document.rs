@@ -86,6 +86,7 @@ impl<'a> Document<'a> {
         tag_at(&self.source, start).filter(|tag| tag.span.end() <= span.end())
     }
 
+    #[inline]
     pub fn starts_with_element(&self, span: Span) -> bool {
         self.leading_tag(span).is_some_and(|tag| tag.kind != TagKind::Close)
     }
@@ -93,13 +94,27 @@ impl<'a> Document<'a> {
     /// The element that `tag` starts, if it is closed by `end`.
     #[inline(always)]
     pub fn element(&mut self, tag: Tag, end: usize) -> Option<Element> {
+        let rest = Span::new(tag.span.end(), end);
         let closer = match tag.kind {
             TagKind::Close => return None,
             TagKind::SelfClosing => return Some(Element::self_closing(tag)),
-            TagKind::Open if self.search_budget > 0 => self.search(tag.name, Span::new(tag.span.end(), end)),
-            TagKind::Open => self.look_up(tag.span.start(), end),
+            TagKind::Open => match self.adjacent_closer(tag.name, rest) {
+                None if self.search_budget > 0 => self.search(tag.name, rest),
+                None => self.look_up(tag.span.start(), end),
+                adjacent => adjacent,
+            },
         };
         closer.map(|closer| Element::new(tag, closer))
+    }
+
+    /// Most elements hold no markup, so the next `<` is their closing tag.
+    #[inline(always)]
+    fn adjacent_closer(&self, name: Span, within: Span) -> Option<Span> {
+        let source = self.source.up_to(within.end());
+        let start = source.find(within.start(), b'<')?;
+        let closer = source.shadow().get(start..start + name.len() + "</>".len())?;
+        matches!(closer, [b'<', b'/', written @ .., b'>'] if written == source.bytes(name))
+            .then(|| Span::new(start, start + closer.len()))
     }
 
     fn search(&mut self, name: Span, within: Span) -> Option<Span> {
@@ -109,6 +124,7 @@ impl<'a> Document<'a> {
         closers.balanced.or(closers.first)
     }
 
+    #[cold]
     fn look_up(&mut self, open: usize, end: usize) -> Option<Span> {
         if self.pairs.is_none() {
             self.pairs = Some(self.pair_all());
@@ -197,7 +213,7 @@ mod tests {
                 at = tag.span.end();
                 if tag.kind == TagKind::Open {
                     let searched = document.search(tag.name, Span::new(at, text.len()));
-assert_eq!(searched, document.look_up(tag.span.start(), text.len()), "{text}");
+                    assert_eq!(searched, document.look_up(tag.span.start(), text.len()), "{text}");
                 }
             }
         }

@@ -4,7 +4,7 @@ use super::document::{Document, Element};
 use super::json_call::ARGUMENT_KEYS;
 use super::members::{Members, Repeats, joined, value_member};
 use super::primitive::coerce_primitive;
-use super::tags::{HTML_VOID, WRAPPERS, attributes, is_one_of};
+use super::tags::{HTML_VOID, attributes, is_one_of};
 use crate::scan::{Attribute, MAX_DEPTH, Member, Source, Span, Tag, TagKind, Text, Value};
 
 /// The elements of a text that starts with `<`, as an object.
@@ -17,7 +17,7 @@ pub fn parse_xml_object(source: &Source) -> Option<Value> {
 
 impl Document<'_> {
     /// The arguments of a call: its attributes, then its children or its text. Of two equal keys the later wins.
-    pub fn arguments(&mut self, call: &Element) -> Vec<Member> {
+    pub fn arguments(&mut self, call: &Element, is_wrapper: bool) -> Vec<Member> {
         let source = self.source;
         let mut arguments = self.attributes(&call.tag, MAX_DEPTH - 1);
         let body = source.trim(call.body);
@@ -28,7 +28,7 @@ impl Document<'_> {
             Some(Value::Object(members, _)) => return joined(arguments, members),
             // JSON, or CDATA: the tags in it are no children.
             Some(text) if text != Value::String(Text::Span(call.body)) => Some(text),
-            _ => match self.children(call, first) {
+            _ => match self.children(call, first, is_wrapper) {
                 Some(children) => return joined(arguments, children),
                 None => Some(Value::String(Text::Span(call.body))),
             },
@@ -40,18 +40,18 @@ impl Document<'_> {
     }
 
     /// The children of a call, or `None` if its body is text. `first` is the tag that the body starts with.
-    fn children(&mut self, call: &Element, first: Option<Tag>) -> Option<Vec<Member>> {
+    fn children(&mut self, call: &Element, first: Option<Tag>, is_wrapper: bool) -> Option<Vec<Member>> {
         let is_markup = first.is_some();
-        let is_wrapper = is_one_of(&self.source, &call.tag, WRAPPERS);
-        let (mut children, mut at, mut has_body) = (Members::new(&self.source, Repeats::ArrayIfDifferent), call.body.start(), false);
+        let (mut children, mut has_body) = (Members::new(&self.source, Repeats::ArrayIfDifferent), false);
+        let (mut at, end) = (call.body.start(), call.body.end());
+        let mut first_child = first.and_then(|tag| self.element(tag, end));
         // A doubled opening tag is no child.
-        if let Some(first) = first
-            && self.source.bytes(first.name) == self.source.bytes(call.tag.name)
-            && self.element(first, call.body.end()).is_none()
+        if let (Some(tag), None) = (first, first_child)
+            && self.source.bytes(tag.name) == self.source.bytes(call.tag.name)
         {
-            at = first.span.end();
+            at = tag.span.end();
         }
-        while let Some(child) = self.next_element(at, call.body.end(), is_markup) {
+        while let Some(child) = first_child.take().or_else(|| self.next_element(at, end, is_markup)) {
             at = child.end;
             has_body |= child.tag.kind == TagKind::Open;
             if child.tag.kind == TagKind::Open || !child.tag.attributes.is_empty() {
@@ -103,6 +103,7 @@ impl Document<'_> {
     }
 
     /// Ends an unclosed element at a stray closing tag, at the next line that starts with an element, or at `end`.
+    #[cold]
     fn mend(&mut self, open: Tag, end: usize) -> Element {
         let mut at = open.span.end();
         let closer = self.closer_after_children(at, end).unwrap_or_else(|| {
@@ -138,6 +139,9 @@ impl Document<'_> {
         let value = match tag.kind {
             TagKind::SelfClosing if tag.attributes.is_empty() => Value::Bool(true),
             TagKind::SelfClosing => Value::Null,
+            _ if !self.source.bytes(self.source.trim(body)).starts_with(b"<") => {
+                coerce_primitive(&self.source, body, depth_left)
+            }
             _ => {
                 let object = if self.starts_with_element(body) { self.object(body, depth_left, mend) } else { None };
                 object.unwrap_or_else(|| self.text(body, depth_left))

@@ -50,15 +50,20 @@ impl<'a> Members<'a> {
     }
 
     /// Where `key` stands in the list. If it does not yet, it must be pushed next.
+    #[inline(always)]
     fn place(&mut self, key: Span) -> Option<usize> {
-        let (source, key, next) = (self.source, self.source.units(key), self.list.len());
-        let mut keys = self.list.iter().map(|member| source.units(member.span));
-        if next < FEW_KEYS {
-            return keys.position(|earlier| earlier == key);
+        let (source, key) = (self.source, self.source.units(key));
+        if self.list.len() < FEW_KEYS {
+            return self.list.iter().position(|member| source.units(member.span) == key);
         }
-        let places = &mut self.index.get_or_insert_default().places;
+        self.indexed_place(key)
+    }
+
+    #[cold]
+    fn indexed_place(&mut self, key: &'a [u16]) -> Option<usize> {
+        let (places, next) = (&mut self.index.get_or_insert_default().places, self.list.len());
         if places.is_empty() {
-            places.extend(keys.zip(0..));
+            places.extend(self.list.iter().map(|member| self.source.units(member.span)).zip(0..));
         }
         Some(*places.entry(key).or_insert(next)).filter(|&place| place != next)
     }
@@ -67,7 +72,8 @@ impl<'a> Members<'a> {
         let Some(index) = self.index else { return self.list };
         for (place, mut values) in index.later {
             let first = &mut self.list[place].value;
-            if self.repeats == Repeats::Array || values.iter().any(|value| !value.same(&self.source, first, &self.source))
+            if self.repeats == Repeats::Array
+                || values.iter().any(|value| !value.same(&self.source, first, &self.source))
             {
                 values.insert(0, mem::replace(first, Value::Null));
                 *first = Value::Array(values);

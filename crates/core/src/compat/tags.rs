@@ -127,7 +127,8 @@ impl<'a> NamedTags<'a> {
                 at = self.source.skip_space(at + 1).ok()?;
             }
             let name = Span::new(at, at + self.name.len());
-            if name.end() > self.end || self.source.unit(at) != Ok(self.name[0]) || self.source.units(name) != self.name {
+            if name.end() > self.end || self.source.unit(at) != Ok(self.name[0]) || self.source.units(name) != self.name
+            {
                 continue;
             }
             let spaced = at > start + 1 + usize::from(closing);
@@ -143,12 +144,16 @@ impl<'a> NamedTags<'a> {
     /// The next `<` that may start a tag of the name.
     #[inline(always)]
     fn next_candidate(&mut self) -> Option<usize> {
-        if self.hops_left == 0 {
-            return self.search();
+        let (source, initial) = (self.source.up_to(self.end), self.needle[0]);
+        while self.hops_left > 0 {
+            self.hops_left -= 1;
+            self.at = source.find(self.at, b'<')? + 1;
+            let (&[b'/', next, ..] | &[next, ..]) = &source.shadow()[self.at..] else { return None };
+            if next == initial || !next.is_ascii_graphic() {
+                return Some(self.at - 1);
+            }
         }
-        self.hops_left -= 1;
-        self.at = self.source.up_to(self.end).find(self.at, b'<')? + 1;
-        Some(self.at - 1)
+        self.search()
     }
 
     fn search(&mut self) -> Option<usize> {

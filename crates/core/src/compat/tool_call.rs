@@ -1,8 +1,8 @@
 //! The first call of a reply, read without a list of tools.
 
 use super::document::{Document, Element};
-use super::members::joined;
 use super::json_call::{Envelope, json_call};
+use super::members::joined;
 use super::tags::{WRAPPERS, is_one_of};
 use super::xml_call::Found;
 use crate::scan::{Source, Span, Text, Value};
@@ -30,8 +30,9 @@ pub fn parse_tool_call(source: &Source) -> Option<ToolCall> {
 }
 
 fn read_call(document: &mut Document, element: &Element) -> ToolCall {
-    let (source, members) = (document.source, document.arguments(element));
+    let source = document.source;
     let is_wrapper = is_one_of(&source, &element.tag, WRAPPERS);
+    let members = document.arguments(element, is_wrapper);
     let (name, arguments) = match if is_wrapper { Envelope::open(&source, members) } else { Err(members) } {
         Ok(envelope) => (envelope.name, joined(envelope.others, envelope.arguments.unwrap_or_default())),
         Err(members) => (Text::Span(element.tag.name), members),

@@ -2,7 +2,8 @@
 
 use super::document::{Document, Element};
 use super::tags::{HTML_VOID, REASONING, WRAPPERS, is_one_of};
-use crate::scan::{Source, Span, Tag, TagKind};
+use crate::scan::json::{Grammar, JsonReader};
+use crate::scan::{MAX_DEPTH, Source, Span, Tag, TagKind};
 
 pub enum Found {
     Call(Element),
@@ -30,12 +31,11 @@ impl Document<'_> {
                     fences.read_to(&source, tag.span.start());
                     (at, prose_start, fences.at) = (block.end, block.end, block.end);
                 }
-                (TagKind::Open, Some(call)) => return Found::Call(call),
+                (TagKind::Open, Some(call)) => return Found::Call(self.around_json(&call).unwrap_or(call)),
                 (TagKind::Open, None) if may_be_call() && !is_one_of(&source, &tag, WRAPPERS) => {
                     match self.unclosed_call(tag) {
                         Found::Nothing => {}
-                        Found::Cut => return self_closing.map_or(Found::Cut, Found::Call),
-                        call @ Found::Call(_) => return call,
+                        found => return found,
                     }
                 }
                 (TagKind::SelfClosing, call) if self_closing.is_none() && may_be_call() => {
@@ -48,7 +48,22 @@ impl Document<'_> {
         self_closing.map_or(Found::Nothing, Found::Call)
     }
 
+    /// The whole of a call that seems to end early, because a string in its JSON body holds its closing tag.
+    fn around_json(&self, call: &Element) -> Option<Element> {
+        let source = &self.source;
+        let body = source.bytes(call.body).trim_ascii();
+        if !body.starts_with(b"{") || body.ends_with(b"}") {
+            return None;
+        }
+        let mut reader = JsonReader::new(call.body.start(), Grammar::Lenient, MAX_DEPTH);
+        reader.resume(source).ok()?.ok()?;
+        let closer = self.leading_tag(Span::new(reader.position(), source.len()))?;
+        let is_own = closer.kind == TagKind::Close && source.bytes(closer.name) == source.bytes(call.tag.name);
+        is_own.then(|| Element::new(call.tag, closer.span))
+    }
+
     /// What an opening tag that is never closed stands for, by what follows it.
+    #[cold]
     fn unclosed_call(&mut self, open: Tag) -> Found {
         let (source, end) = (self.source, self.source.len());
         let (mut at, mut has_child, mut has_stray) = (open.span.end(), false, false);

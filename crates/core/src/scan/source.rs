@@ -16,10 +16,17 @@ pub struct Starved;
 pub type Scan<T> = Result<T, Starved>;
 
 /// Whether JavaScript's `trim` removes this unit.
+#[inline]
 pub fn is_space(unit: u16) -> bool {
     matches!(unit, 0x09..=0x0D | 0x20)
         || unit >= 0xA0
             && matches!(unit, 0xA0 | 0x1680 | 0x2000..=0x200A | 0x2028 | 0x2029 | 0x202F | 0x205F | 0x3000 | 0xFEFF)
+}
+
+/// Printable ASCII, which is no space. Most skips and trims meet one at once, and then need no loop.
+#[inline]
+fn is_ink(byte: Option<&u8>) -> bool {
+    matches!(byte, Some(b'!'..WIDE))
 }
 
 /// Owns a text and keeps its shadow in step.
@@ -144,6 +151,11 @@ impl<'a> Source<'a> {
 
     #[inline]
     pub fn skip_space(&self, at: usize) -> Scan<usize> {
+        if is_ink(self.shadow.get(at)) { Ok(at) } else { self.skip_some_space(at) }
+    }
+
+    #[inline(never)]
+    fn skip_some_space(&self, at: usize) -> Scan<usize> {
         self.skip(at, is_space)
     }
 
@@ -166,7 +178,17 @@ impl<'a> Source<'a> {
     /// The next `byte` from `at` in the text so far.
     #[inline]
     pub fn find(&self, at: usize, byte: u8) -> Option<usize> {
-        memchr::memchr(byte, self.shadow.get(at..)?).map(|index| at + index)
+        const ONES: u128 = u128::MAX / 0xFF;
+        let rest = self.shadow.get(at..)?;
+        // Markup is dense, and a look at sixteen bytes as one integer costs less than the call to `memchr`.
+        if let Some(&near) = rest.first_chunk() {
+            let differences = u128::from_le_bytes(near) ^ (ONES * u128::from(byte));
+            let zero_bytes = differences.wrapping_sub(ONES) & !differences & (ONES << 7);
+            if zero_bytes != 0 {
+                return Some(at + zero_bytes.trailing_zeros() as usize / 8);
+            }
+        }
+        memchr::memchr(byte, rest).map(|index| at + index)
     }
 
     /// The next ASCII `literal` from `at` in the text so far.
@@ -179,7 +201,14 @@ impl<'a> Source<'a> {
         Span::new(span.start(), span.start() + kept)
     }
 
+    #[inline]
     pub fn trim(&self, span: Span) -> Span {
+        let bytes = self.bytes(span);
+        if is_ink(bytes.first()) && is_ink(bytes.last()) { span } else { self.trim_some(span) }
+    }
+
+    #[inline(never)]
+    fn trim_some(&self, span: Span) -> Span {
         let span = self.trim_end(span);
         let dropped = self.units(span).iter().position(|&unit| !is_space(unit)).unwrap_or(0);
         Span::new(span.start() + dropped, span.end())
@@ -192,6 +221,7 @@ impl<'a> Source<'a> {
     }
 
     /// The inside of `span` if, spaces aside, it is one whole CDATA section.
+    #[inline]
     pub fn whole_cdata(&self, span: Span) -> Option<Span> {
         let span = self.trim(span);
         let inside = self.bytes(span).strip_prefix(b"<![CDATA[")?.strip_suffix(b"]]>")?;

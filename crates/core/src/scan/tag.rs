@@ -3,7 +3,7 @@
 //! Outside a quoted value, a `<` or a loose quote ends the attempt. So at most three attempts (unquoted, in `"`,
 //! in `'`) can cross any one unit, and trying every `<` of a text stays linear.
 
-use super::{END, Scan, Source, Span, is_space};
+use super::{END, Scan, Source, Span, WIDE, is_space};
 
 /// A longer name is not a name, which bounds the work for one `<`.
 pub const MAX_NAME: usize = 256;
@@ -51,9 +51,9 @@ fn is_bar(unit: u16) -> bool {
     matches!(unit, 0x7C | 0xFF5C | 0x2016)
 }
 
-/// Which ASCII units a name may hold. A table has no branches to mispredict.
-const ASCII_NAME_UNITS: [bool; 128] = {
-    let (mut table, mut byte) = ([false; 128], 0_u8);
+/// Which shadow bytes are ASCII that a name may hold.
+const ASCII_NAME_UNITS: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0_u8);
     while byte < 128 {
         table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.' | b':');
         byte += 1;
@@ -63,7 +63,7 @@ const ASCII_NAME_UNITS: [bool; 128] = {
 
 #[inline]
 fn is_name_unit(unit: u16) -> bool {
-    match ASCII_NAME_UNITS.get(usize::from(unit)) {
+    match ASCII_NAME_UNITS[..128].get(usize::from(unit)) {
         Some(&is_name) => is_name,
         None => char::from_u32(unit.into()).is_some_and(char::is_alphanumeric),
     }
@@ -73,7 +73,10 @@ impl Source<'_> {
     /// The run of name characters at `at`: empty if there is none, or it is too long.
     #[inline]
     pub fn word(&self, at: usize) -> Scan<Span> {
-        let end = self.up_to(at + MAX_NAME + 1).skip(at, is_name_unit)?;
+        let near = self.up_to(at + MAX_NAME + 1);
+        let rest = near.shadow().get(at..).unwrap_or_default();
+        let ascii = rest.iter().take_while(|&&byte| ASCII_NAME_UNITS[usize::from(byte)]).count();
+        let end = if near.peek(at + ascii)? == WIDE { near.skip(at + ascii, is_name_unit)? } else { at + ascii };
         Ok(Span::new(at, if end - at > MAX_NAME { at } else { end }))
     }
 
@@ -84,7 +87,8 @@ impl Source<'_> {
     }
 
     /// The start of the tag whose `<` is at `start`.
-    #[inline]
+    #[inline(always)]
+    #[expect(clippy::inline_always, reason = "a head that is returned through memory stalls its reader")]
     pub fn head(&self, start: usize) -> Scan<Option<Head>> {
         let mut at = self.skip_space(start + 1)?;
         let closing = self.peek(at)? == b'/';
@@ -104,6 +108,7 @@ impl Source<'_> {
         Ok((!name.is_empty()).then_some(Head { start, closing, name, marked, spaced }))
     }
 
+    #[cold]
     fn dsml_marker(&self, at: usize) -> Scan<Option<usize>> {
         let padding = |unit| is_bar(unit) || unit == u16::from(b' ');
         let Some(at) = self.eat(self.skip(at, padding)?, "DSML")? else { return Ok(None) };

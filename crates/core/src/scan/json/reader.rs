@@ -31,17 +31,22 @@ impl Frame {
 
     fn close(self, end: usize) -> Value {
         match self.value {
-            Value::Object(mut members, _) => {
-                members.shrink_to_fit();
-                Value::Object(members, Span::new(self.start, end))
-            }
-            Value::Array(mut items) => {
-                items.shrink_to_fit();
-                Value::Array(items)
-            }
+            Value::Object(members, _) => Value::Object(fitted(members), Span::new(self.start, end)),
+            Value::Array(items) => Value::Array(fitted(items)),
             other => other,
         }
     }
+}
+
+/// Frees a list's spare room. A short one is moved: shrinking it in place leaves a scrap too small to be used again.
+fn fitted<T>(mut list: Vec<T>) -> Vec<T> {
+    if list.len() < list.capacity().min(16) {
+        let mut exact = Vec::with_capacity(list.len());
+        exact.append(&mut list);
+        return exact;
+    }
+    list.shrink_to_fit();
+    list
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
