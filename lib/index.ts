@@ -1,4 +1,5 @@
 export type * from './parser/types'
+export { ToolParser } from './parser/tool-parser'
 export { presets, type Presets, type PresetTool } from './presets'
 export type { LatencySummary, LoopEvent, PipelineStats, ReplyEvent, TelemetryEvent } from './telemetry/events'
 export { parseAssistantMessageV2 } from './drop-ins/assistant-message'

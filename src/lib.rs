@@ -4,6 +4,7 @@
 
 pub mod boundary;
 pub mod drop_ins;
+pub mod parser;
 pub mod rules;
 pub mod salvage;
 pub mod walk;

@@ -6,6 +6,10 @@
 #![forbid(unsafe_code)]
 
 pub mod compat;
+pub mod correction;
+pub mod dialect;
+pub mod parser;
 pub mod rules;
 pub mod scan;
+pub mod schema;
 pub mod tape;

@@ -3,7 +3,7 @@
 //! Building JavaScript objects through Node-API costs microseconds each. With a tape, JavaScript builds them and
 //! slices its own string, which copies nothing and keeps lone surrogates.
 
-use crate::scan::{Source, Span, Text, Value};
+use crate::scan::{Member, Span, Text, Value};
 
 /// Set on the start of a text that lies in [`Tape::extra`], not in the source.
 const IN_EXTRA: u32 = 1 << 31;
@@ -61,11 +61,6 @@ impl Tape {
         }
     }
 
-    /// Like [`Self::text`], for a source that JavaScript does not have.
-    pub fn copy_text(&mut self, source: &Source, text: &Text) {
-        self.copy(text.units(source));
-    }
-
     pub fn value(&mut self, value: &Value) {
         match value {
             Value::Null => self.words.push(Kind::Null as u32),
@@ -85,13 +80,16 @@ impl Tape {
                     self.value(item);
                 }
             }
-            Value::Object(members, _) => {
-                self.words.extend([Kind::Object as u32, members.len() as u32]);
-                for member in members {
-                    self.text(&member.key);
-                    self.value(&member.value);
-                }
-            }
+            Value::Object(members, _) => self.members(members),
+        }
+    }
+
+    /// An object, as a value.
+    pub fn members(&mut self, members: &[Member]) {
+        self.words.extend([Kind::Object as u32, members.len() as u32]);
+        for member in members {
+            self.text(&member.key);
+            self.value(&member.value);
         }
     }
 }

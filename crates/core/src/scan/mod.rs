@@ -6,6 +6,7 @@
 mod entities;
 pub mod json;
 mod number;
+mod padding;
 mod source;
 mod span;
 mod tag;

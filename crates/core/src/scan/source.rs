@@ -68,7 +68,7 @@ impl Buffer {
 
     /// The text so far, with more to come.
     pub fn partial_source(&self) -> Source<'_> {
-        Source { complete: false, ..self.source() }
+        self.source().as_partial()
     }
 }
 
@@ -114,6 +114,11 @@ impl<'a> Source<'a> {
             return *self;
         }
         Self { units: &self.units[..end], shadow: &self.shadow[..end], complete: true }
+    }
+
+    /// The text as if more were to come.
+    pub fn as_partial(&self) -> Self {
+        Self { complete: false, ..*self }
     }
 
     /// `answer` if the text has really ended.

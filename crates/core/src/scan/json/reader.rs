@@ -74,8 +74,10 @@ pub struct JsonReader {
     expect: Expect,
     frames: Vec<Frame>,
     string: Option<OpenString>,
-    /// The first liberties taken.
-    pub liberties: Vec<(Liberty, Span)>,
+    /// Kept by [`Self::outcome`].
+    ended: Option<Result<Value, JsonError>>,
+    /// The first liberties taken, each with what strict JSON would have in its place.
+    pub liberties: Vec<(Liberty, Span, Option<Value>)>,
     /// How many more were taken.
     pub unlisted_liberties: usize,
 }
@@ -83,7 +85,17 @@ pub struct JsonReader {
 impl JsonReader {
     pub fn new(at: usize, grammar: Grammar, max_depth: usize) -> Self {
         let (frames, liberties) = (Vec::new(), Vec::new());
-        Self { grammar, max_depth, at, expect: Expect::Value, frames, string: None, liberties, unlisted_liberties: 0 }
+        Self {
+            grammar,
+            max_depth,
+            at,
+            expect: Expect::Value,
+            frames,
+            string: None,
+            ended: None,
+            liberties,
+            unlisted_liberties: 0,
+        }
     }
 
     /// The end of the last whole token.
@@ -101,12 +113,9 @@ impl JsonReader {
         &self.frames
     }
 
-    /// Where the string value that is being read starts, and its text so far.
-    pub fn open_string<'a>(&'a self, source: &Source<'a>) -> Option<(usize, &'a [u16])> {
-        self.string
-            .as_ref()
-            .filter(|_| self.expect == Expect::Value)
-            .map(|string| (string.start, string.so_far(source)))
+    /// The text so far of the string value that is being read.
+    pub fn open_string<'a>(&'a self, source: &Source<'a>) -> Option<&'a [u16]> {
+        self.string.as_ref().filter(|_| self.expect == Expect::Value).map(|string| string.so_far(source))
     }
 
     /// After an error: whether only closing brackets are missing.
@@ -122,6 +131,19 @@ impl JsonReader {
             value = frame.close(self.at);
         }
         Some(value)
+    }
+
+    /// Like [`Self::resume`], for a caller that may starve afterwards and ask again. The value waits in the reader.
+    pub fn outcome(&mut self, source: &Source) -> Scan<Result<(), JsonError>> {
+        let ended = match self.ended.take() {
+            Some(ended) => ended,
+            None => self.resume(source)?,
+        };
+        Ok(self.ended.insert(ended).as_ref().map(|_| ()).map_err(|error| *error))
+    }
+
+    pub fn take_value(&mut self) -> Option<Value> {
+        self.ended.take()?.ok()
     }
 
     /// Reads on to the end of one value.
@@ -152,7 +174,7 @@ impl JsonReader {
         match self.expect {
             Expect::Entry { comma } if closer == Some(byte) => {
                 if let Some(comma) = comma {
-                    self.take(Liberty::TrailingComma, Span::new(comma, comma + 1));
+                    self.take(Liberty::TrailingComma, Span::new(comma, comma + 1), || None);
                 }
                 Ok(self.close(at))
             }
@@ -176,12 +198,12 @@ impl JsonReader {
         Step::Continue
     }
 
-    fn take(&mut self, liberty: Liberty, span: Span) {
-        if self.grammar == Grammar::Python {
+    fn take(&mut self, liberty: Liberty, span: Span, meant: impl FnOnce() -> Option<Value>) {
+        if self.grammar != Grammar::Repairing {
             return;
         }
         if self.liberties.len() < MAX_LIBERTIES {
-            self.liberties.push((liberty, span));
+            self.liberties.push((liberty, span, meant()));
         } else {
             self.unlisted_liberties += 1;
         }
@@ -208,7 +230,7 @@ impl JsonReader {
         if key.is_empty() {
             return Ok(unexpected(source, at, at));
         }
-        self.take(Liberty::BareKey, key);
+        self.take(Liberty::BareKey, key, || Some(Value::String(Text::Span(key))));
         Ok(self.set_key(Text::Span(key), key))
     }
 
@@ -262,7 +284,7 @@ impl JsonReader {
             },
         };
         if python {
-            self.take(Liberty::PythonLiteral, span);
+            self.take(Liberty::PythonLiteral, span, || Some(value.clone()));
         }
         self.at = span.end();
         Ok(Step::Value(value))
@@ -279,7 +301,7 @@ impl JsonReader {
             Err(error) => return Ok(Step::Failed(error)),
         };
         if let Some(liberty) = self.string.take().and_then(|string| string.liberty) {
-            self.take(liberty, span);
+            self.take(liberty, span, || Some(Value::String(text.clone())));
         }
         if is_key {
             return Ok(self.set_key(text, span));

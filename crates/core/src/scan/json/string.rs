@@ -6,7 +6,7 @@ use crate::scan::{END, MAX_NAME, Scan, Source, Span, Text};
 
 #[derive(Debug)]
 pub(super) struct OpenString {
-    pub start: usize,
+    start: usize,
     /// The first liberty that the string needed.
     pub liberty: Option<Liberty>,
     grammar: Grammar,

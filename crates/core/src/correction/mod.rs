@@ -1,0 +1,9 @@
+//! Issues, and repair by their fixes.
+
+mod issue;
+mod placeholder;
+mod repair;
+
+pub use issue::{Code, Effect, Issue, Issues};
+pub use placeholder::{PLACEHOLDER, abridge, placeholder};
+pub use repair::repair;

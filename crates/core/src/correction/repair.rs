@@ -1,0 +1,55 @@
+//! Makes a reply's safe repairs in its text.
+//!
+//! Fixes are local, and two of them can meet. So the result is parsed again, and returned only if it holds the
+//! same calls with nothing left to repair. If it does not, the repaired calls are written out afresh.
+
+use crate::parser::{Call, Finish, Parser, Reply};
+use crate::scan::{Buffer, Source, Span};
+
+/// The repaired text, or `None` when there is nothing to repair or no repair holds.
+pub fn repair(parser: &Parser, source: &Source, finish: Finish, reply: &Reply) -> Option<Vec<u16>> {
+    if !reply.calls.iter().any(|call| call.issues.is_repaired()) {
+        return None;
+    }
+    let holds = |text: &Vec<u16>| {
+        let buffer = Buffer::new(text);
+        let again = parser.parse(&buffer.source(), finish);
+        let same_call = |(a, b): (&Call, &Call)| b.is_sound_copy(&buffer.source(), a, source);
+        again.calls.len() == reply.calls.len()
+            && again.broken.is_some() == reply.broken.is_some()
+            && reply.calls.iter().zip(&again.calls).all(same_call)
+    };
+    apply_fixes(source, &reply.calls).filter(holds).or_else(|| write_afresh(parser, source, &reply.calls).filter(holds))
+}
+
+fn apply_fixes(source: &Source, calls: &[Call]) -> Option<Vec<u16>> {
+    let issues = calls.iter().flat_map(|call| call.issues.list());
+    splice(source, issues.filter_map(|issue| Some((issue.span, issue.fix.as_deref()?))).collect())
+}
+
+/// Calls that share a wrapper or a list are written again together.
+fn write_afresh(parser: &Parser, source: &Source, calls: &[Call]) -> Option<Vec<u16>> {
+    let mut edits = Vec::new();
+    for group in calls.chunk_by(|_, next| next.joins_previous) {
+        if group.iter().any(|call| call.issues.is_repaired()) {
+            let written: Option<Vec<_>> = group.iter().map(|call| parser.render_again(source, call)).collect();
+            let span = Span::new(group.first()?.span.start(), group.last()?.span.end());
+            edits.push((span, written?.join(&u16::from(b'\n'))));
+        }
+    }
+    splice(source, edits.iter().map(|(span, text)| (*span, text.as_slice())).collect())
+}
+
+/// `None` if two edits overlap.
+fn splice(source: &Source, mut edits: Vec<(Span, &[u16])>) -> Option<Vec<u16>> {
+    edits.sort_by_key(|(span, _)| (span.start(), span.end()));
+    let mut text = Vec::with_capacity(source.len() + 64);
+    let mut copied = 0;
+    for (span, replacement) in edits {
+        text.extend_from_slice(source.units(source.all()).get(copied..span.start())?);
+        text.extend_from_slice(replacement);
+        copied = span.end();
+    }
+    text.extend_from_slice(source.units(Span::new(copied, source.len())));
+    Some(text)
+}

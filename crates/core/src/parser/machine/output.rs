@@ -1,0 +1,55 @@
+//! Deals the reply out, front to back, as text, as reasoning or as neither. What is dealt is never taken back.
+
+use crate::parser::events::{Event, Events, whole_characters};
+use crate::scan::{Source, Span};
+
+#[derive(Debug, Default)]
+pub(super) struct Output {
+    pub text: Vec<Span>,
+    pub reasoning: Vec<Span>,
+    /// Only a stream has them.
+    pub events: Option<Events>,
+    pub is_reasoning: bool,
+    /// Nothing from this offset on is dealt until it is known whether it is a call.
+    pub hold: Option<usize>,
+    dealt: usize,
+}
+
+impl Output {
+    pub fn emit_to(&mut self, end: usize) {
+        if end <= self.dealt {
+            return;
+        }
+        let span = Span::new(self.dealt, end);
+        self.dealt = end;
+        let pieces = if self.is_reasoning { &mut self.reasoning } else { &mut self.text };
+        match pieces.last_mut() {
+            Some(last) if last.end() == span.start() => *last = Span::new(last.start(), end),
+            _ => pieces.push(span),
+        }
+        if let Some(events) = &mut self.events {
+            events.queue.push(if self.is_reasoning { Event::Reasoning(span) } else { Event::Text(span) });
+        }
+    }
+
+    /// Deals what is before `end` and not held, at the end of a chunk.
+    pub fn emit_decided(&mut self, source: &Source, end: usize) {
+        let end = self.hold.map_or(end, |hold| hold.min(end));
+        self.emit_to(whole_characters(source.units(Span::new(0, end))).len());
+    }
+
+    /// Deals what is before `span`, and leaves `span` out. While text is held, `span` shares its fate instead.
+    pub fn omit(&mut self, span: Span) {
+        if self.hold.is_none() {
+            self.emit_to(span.start());
+            self.dealt = self.dealt.max(span.end());
+        }
+    }
+
+    /// Leaves out all that is held, up to `end`.
+    pub fn omit_held(&mut self, end: usize) {
+        if let Some(start) = self.hold.take() {
+            self.omit(Span::new(start, end));
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! The resumable machine: chunks in, events and a verdict out. A whole reply is one chunk.
+//!
+//! `docs/policy.md` states the rules that decide between call, retry and text.
+
+mod call;
+mod context;
+mod element;
+mod envelope;
+mod events;
+mod json_call;
+mod machine;
+mod render;
+mod start;
+mod stream;
+mod transcript;
+
+pub use call::Call;
+pub use events::Event;
+pub use stream::Stream;
+pub use transcript::Transcript;
+
+use crate::dialect::{DIALECTS, DialectId, dialect_named};
+use crate::scan::{MAX_DEPTH, Source, Span};
+use crate::schema::Tools;
+use machine::Machine;
+
+/// Why the model stopped, as far as the provider said.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Finish {
+    #[default]
+    Unknown,
+    Stop,
+    /// The token limit, or anything else that stopped the model early.
+    Cut,
+}
+
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// The dialects to look for. The first is the one that examples fall back on.
+    pub dialects: Vec<DialectId>,
+    pub max_depth: usize,
+    pub max_issues: usize,
+    pub trust_stop: bool,
+    pub start_with_reasoning: bool,
+    pub unlisted_tools: bool,
+    /// The arguments whose entities are decoded.
+    pub decode_entities: Vec<Vec<u16>>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            dialects: (0..DIALECTS.len()).collect(),
+            max_depth: MAX_DEPTH,
+            max_issues: 100,
+            trust_stop: false,
+            start_with_reasoning: false,
+            unlisted_tools: false,
+            decode_entities: Vec::new(),
+        }
+    }
+}
+
+/// What a reply holds.
+#[derive(Debug, Default)]
+pub struct Reply {
+    /// The calls that are safe to run, in order.
+    pub calls: Vec<Call>,
+    /// The call after those that is not. With one, the outcome is a retry.
+    pub broken: Option<Call>,
+    pub text: Vec<Span>,
+    pub reasoning: Vec<Span>,
+}
+
+#[derive(Debug)]
+pub struct Parser {
+    tools: Tools,
+    options: Options,
+}
+
+impl Parser {
+    pub fn new(tools: Tools, mut options: Options) -> Self {
+        let kin = options.dialects.iter().flat_map(|&id| DIALECTS[id].kin()).filter_map(|name| dialect_named(name));
+        options.dialects.extend(kin.collect::<Vec<_>>());
+        Self { tools, options }
+    }
+
+    pub fn parse(&self, source: &Source, finish: Finish) -> Reply {
+        Machine::new(self, None).finish(self, source, finish).0
+    }
+
+    fn reads(&self, dialect: DialectId) -> bool {
+        self.options.dialects.contains(&dialect)
+    }
+
+    fn default_dialect(&self) -> DialectId {
+        self.options.dialects.first().copied().unwrap_or_default()
+    }
+}

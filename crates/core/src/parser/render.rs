@@ -1,0 +1,67 @@
+//! The other direction: a call as text.
+
+use super::{Call, Finish, Parser};
+use crate::correction::abridge;
+use crate::dialect::{DIALECTS, DialectId, Shield, Writer};
+use crate::scan::{Buffer, Member, Source};
+
+impl Parser {
+    /// The tool that `written` names. Llama calls its built-in tools as `name.call`.
+    pub(super) fn find_tool(&self, written: &[u16]) -> Option<usize> {
+        self.tools.find(written).or_else(|| self.tools.find(written.strip_suffix(&b".call".map(u16::from))?))
+    }
+
+    /// Text that parses back to this very call, with nothing to repair. Otherwise the call that it parses to.
+    pub fn render(
+        &self,
+        source: &Source,
+        name: &[u16],
+        arguments: &[Member],
+        dialect: DialectId,
+    ) -> Result<Vec<u16>, Vec<u16>> {
+        let mut first = None;
+        for shield in [Shield::WhereNeeded, Shield::EveryString, Shield::JsonBody] {
+            let text = write(source, name, arguments, dialect, shield);
+            let buffer = Buffer::new(&text);
+            let written = buffer.source();
+            let reply = super::machine::Machine::outside_reasoning().finish(self, &written, Finish::Cut).0;
+            let is_same =
+                |call: &Call| call.name(self, &written) == name && call.has_arguments(&written, arguments, source);
+            if let ([call], None) = (reply.calls.as_slice(), &reply.broken)
+                && is_same(call)
+                && !call.issues.is_repaired()
+            {
+                return Ok(text);
+            }
+            first.get_or_insert(text);
+        }
+        Err(first.unwrap_or_default())
+    }
+
+    pub(crate) fn render_again(&self, source: &Source, call: &Call) -> Option<Vec<u16>> {
+        self.render(source, call.name(self, source), &call.arguments, call.dialect).ok()
+    }
+
+    /// The call written correctly and kept short, for a model to follow. There is none for an unknown tool.
+    pub(super) fn example(&self, source: &Source, call: &Call) -> Option<Vec<u16>> {
+        call.tool?;
+        Some(write(
+            source,
+            call.name(self, source),
+            &abridge(source, &call.arguments),
+            call.dialect,
+            Shield::WhereNeeded,
+        ))
+    }
+
+    /// Writes a call without checking it against the tools, for the examples in a prompt.
+    pub fn sketch(source: &Source, name: &[u16], arguments: &[Member], dialect: DialectId) -> Vec<u16> {
+        write(source, name, arguments, dialect, Shield::WhereNeeded)
+    }
+}
+
+fn write(source: &Source, name: &[u16], arguments: &[Member], dialect: DialectId, shield: Shield) -> Vec<u16> {
+    let mut writer = Writer::new(source, name, arguments, shield);
+    DIALECTS[dialect].write(&mut writer);
+    writer.text
+}

@@ -1,0 +1,127 @@
+//! Writes results and events to the tape, in the order that `lib/parser/read.ts` reads them.
+
+use super::{Call, Event, Parser, Reply};
+use crate::correction::{Code, Effect, Issue};
+use crate::scan::{MAX_NAME, Source, Span};
+use crate::tape::Tape;
+
+/// An issue quotes at most this much of the reply.
+const MAX_QUOTE: usize = 200;
+
+/// Keeps its place among the lines, so that locating every issue of a reply is one pass.
+#[derive(Debug, Default)]
+pub struct Transcript {
+    offset: usize,
+    line: usize,
+    line_start: usize,
+}
+
+impl Transcript {
+    /// Spans point into `source`, which the reader must have.
+    pub fn reply(&mut self, tape: &mut Tape, parser: &Parser, source: &Source, reply: &Reply) {
+        tape.flag(reply.broken.is_some());
+        tape.int(reply.calls.len());
+        for call in &reply.calls {
+            let tool = call.tool.unwrap_or_default();
+            tape.int(tool);
+            if parser.tools.name(tool).is_none() {
+                tape.text(&call.written_name);
+            }
+            tape.members(&call.arguments);
+            tape.int(call.dialect);
+            tape.span(call.span);
+            tape.flag(call.issues.is_repaired());
+        }
+        for pieces in [&reply.text, &reply.reasoning] {
+            tape.int(pieces.len());
+            for &piece in pieces {
+                tape.span(piece);
+            }
+        }
+        self.issues(tape, parser, source, &reply.calls, reply.broken.as_ref());
+    }
+
+    /// Every text is copied, since the reader of a stream keeps none.
+    pub fn event(&mut self, tape: &mut Tape, parser: &Parser, source: &Source, event: &Event) {
+        match event {
+            Event::Text(span) | Event::Reasoning(span) => {
+                tape.int(usize::from(matches!(event, Event::Reasoning(_))));
+                tape.copy(source.units(*span));
+            }
+            Event::CallStart { index, name } => {
+                tape.words.extend([2, *index as u32]);
+                tape.copy(name);
+            }
+            Event::ArgumentDelta { index, name, text } => {
+                tape.words.extend([3, *index as u32]);
+                tape.copy(name);
+                tape.copy(text);
+            }
+            Event::CallEnd { index } => tape.words.extend([4, *index as u32]),
+            Event::CallAbort { index, cause } => {
+                tape.words.extend([5, *index as u32]);
+                self.issues(tape, parser, source, &[], cause.as_deref());
+            }
+        }
+    }
+
+    /// The last event: the whole text, then the result.
+    pub fn finish(&mut self, tape: &mut Tape, parser: &Parser, source: &Source, reply: &Reply) {
+        tape.int(6);
+        tape.copy(source.units(source.all()));
+        self.reply(tape, parser, source, reply);
+    }
+
+    /// The issues up to the limit, and the count of the rest. Those that cause a retry are never the ones left out.
+    fn issues(&mut self, tape: &mut Tape, parser: &Parser, source: &Source, calls: &[Call], broken: Option<&Call>) {
+        let all =
+            || calls.iter().chain(broken).flat_map(|call| call.issues.list().iter().map(move |issue| (call, issue)));
+        let is_fatal = |(_, issue): &(&Call, &Issue)| issue.code.effect() == Effect::Retry;
+        let by_urgency =
+            all().filter(|issue| broken.is_some() && is_fatal(issue)).chain(all().filter(|issue| !is_fatal(issue)));
+        let mut listed: Vec<_> = by_urgency.take(parser.options.max_issues).collect();
+        listed.sort_by_key(|(call, issue)| (call.span.start(), issue.span.start()));
+        let total: usize =
+            calls.iter().chain(broken).map(|call| call.issues.list().len() + call.issues.unlisted()).sum();
+        tape.int(total - listed.len());
+        let by_call = listed.chunk_by(|(a, _), (b, _)| std::ptr::eq(*a, *b));
+        tape.int(by_call.clone().count());
+        for issues in by_call {
+            let call = issues[0].0;
+            tape.copy(clip(call.name(parser, source), MAX_NAME));
+            tape.int(call.dialect);
+            tape.copy(&parser.example(source, call).unwrap_or_default());
+            tape.int(issues.len());
+            for (_, issue) in issues {
+                self.issue(tape, source, issue);
+            }
+        }
+    }
+
+    fn issue(&mut self, tape: &mut Tape, source: &Source, issue: &Issue) {
+        tape.int(Code::ALL.iter().position(|&code| code == issue.code).unwrap_or_default());
+        tape.span(issue.span);
+        self.move_to(source, issue.span.start());
+        tape.int(self.line + 1);
+        tape.int(self.offset - self.line_start + 1);
+        tape.copy(clip(source.units(issue.span), MAX_QUOTE));
+        tape.flag(issue.fix.is_some());
+        tape.copy(issue.fix.as_deref().unwrap_or_default());
+        tape.copy(clip(issue.argument.as_deref().unwrap_or_default(), MAX_NAME));
+        tape.copy(clip(issue.detail.as_deref().unwrap_or_default(), MAX_QUOTE));
+    }
+
+    fn move_to(&mut self, source: &Source, offset: usize) {
+        let between = source.bytes(Span::new(self.offset.min(offset), self.offset.max(offset)));
+        let breaks = memchr::memchr_iter(b'\n', between).count();
+        if breaks > 0 {
+            self.line = if offset > self.offset { self.line + breaks } else { self.line - breaks };
+            self.line_start = memchr::memrchr(b'\n', &source.shadow()[..offset]).map_or(0, |at| at + 1);
+        }
+        self.offset = offset;
+    }
+}
+
+fn clip(text: &[u16], length: usize) -> &[u16] {
+    if text.len() > length { super::events::whole_characters(&text[..length]) } else { text }
+}

@@ -1,0 +1,11 @@
+//! The tools: their compiled schemas, matching names to them, and typing what a model wrote.
+
+mod compile;
+mod names;
+mod node;
+mod tools;
+mod typing;
+
+pub use names::{looks_like, same_name};
+pub use tools::{Argument, Tool, ToolSpec, Tools};
+pub use typing::{Entry, Raw, Typer, describe_json_error, report_liberties, supply_closers};

@@ -1,0 +1,72 @@
+//! Names match ignoring letter case and `_` versus `-`. A looser likeness only ever causes a retry or a hint.
+
+fn fold(unit: u16) -> u16 {
+    match u8::try_from(unit) {
+        Ok(b'-') => b'_'.into(),
+        Ok(byte) if byte.is_ascii() => byte.to_ascii_lowercase().into(),
+        _ => char::from_u32(unit.into()).and_then(|c| u16::try_from(c.to_lowercase().next()?).ok()).unwrap_or(unit),
+    }
+}
+
+pub fn same_name(a: &[u16], b: &[u16]) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(&a, &b)| a == b || fold(a) == fold(b))
+}
+
+/// Whether `written` could be a misspelt, clipped or lengthened `name`.
+pub fn looks_like(written: &[u16], name: &[u16]) -> bool {
+    if written.len() > name.len() + 16 {
+        return false;
+    }
+    let letters =
+        |name: &[u16]| -> Vec<u16> { name.iter().map(|&unit| fold(unit)).filter(|&unit| unit != 0x5F).collect() };
+    let (written, name) = (letters(written), letters(name));
+    let (short, long) = if written.len() <= name.len() { (&written, &name) } else { (&name, &written) };
+    let is_part = short.len() >= 3 && (long.starts_with(short) || long.ends_with(short));
+    is_part || strsim::generic_damerau_levenshtein(&written, &name) <= if name.len() > 5 { 2 } else { 1 }
+}
+
+/// Finds a name among many in logarithmic time.
+#[derive(Clone, Debug, Default)]
+pub struct NameTable {
+    names: Vec<Box<[u16]>>,
+    /// Folded hashes with their indexes, sorted.
+    hashes: Vec<(u32, u32)>,
+}
+
+fn hash(name: &[u16]) -> u32 {
+    name.iter().fold(0, |hash: u32, &unit| hash.wrapping_mul(31).wrapping_add(fold(unit).into()))
+}
+
+impl NameTable {
+    pub fn new(names: impl IntoIterator<Item = impl Into<Box<[u16]>>>) -> Self {
+        let names: Vec<Box<[u16]>> = names.into_iter().map(Into::into).collect();
+        let mut hashes: Vec<_> = names.iter().map(|name| hash(name)).zip(0..).collect();
+        hashes.sort_unstable();
+        Self { names, hashes }
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &[u16]> {
+        self.names.iter().map(AsRef::as_ref)
+    }
+
+    pub fn name(&self, index: usize) -> &[u16] {
+        &self.names[index]
+    }
+
+    /// The exact match, or else the only one that differs in case or in `_` versus `-`.
+    pub fn find(&self, written: &[u16]) -> Option<usize> {
+        let wanted = hash(written);
+        let first = self.hashes.partition_point(|&(hash, _)| hash < wanted);
+        let (mut found, mut count) = (None, 0);
+        for &(_, index) in self.hashes[first..].iter().take_while(|&&(hash, _)| hash == wanted) {
+            let name = self.name(index as usize);
+            if name == written {
+                return Some(index as usize);
+            }
+            if same_name(name, written) {
+                (found, count) = (Some(index as usize), count + 1);
+            }
+        }
+        found.filter(|_| count == 1)
+    }
+}

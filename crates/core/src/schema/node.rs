@@ -1,0 +1,97 @@
+//! A compiled schema. References and `allOf` are gone, and every choice is a flat list of single types.
+
+use super::names::NameTable;
+use crate::scan::Value;
+
+/// An index into the list of nodes, so that a schema may refer to itself.
+pub type NodeId = usize;
+
+/// The node that takes any value. It is always first.
+pub const ANY: NodeId = 0;
+
+/// The shapes that a value may take. With none, no value fits.
+pub type Node = Vec<Shape>;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Kind {
+    #[default]
+    Any,
+    Null,
+    Boolean,
+    Integer,
+    Number,
+    String,
+    Array,
+    Object,
+}
+
+impl Kind {
+    pub const TYPED: [Self; 7] =
+        [Self::Null, Self::Boolean, Self::Integer, Self::Number, Self::String, Self::Array, Self::Object];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Any => "any",
+            Self::Null => "null",
+            Self::Boolean => "boolean",
+            Self::Integer => "integer",
+            Self::Number => "number",
+            Self::String => "string",
+            Self::Array => "array",
+            Self::Object => "object",
+        }
+    }
+}
+
+/// A limit on a number, or on the length of a string or array.
+#[derive(Clone, Copy, Debug)]
+pub struct Bound {
+    pub keyword: &'static str,
+    pub limit: f64,
+    pub holds: fn(f64, f64) -> bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Shape {
+    pub kind: Kind,
+    /// From `enum` and `const`. The values own their text.
+    pub choices: Option<Vec<Value>>,
+    pub bounds: Vec<Bound>,
+    pub prefix_items: Vec<NodeId>,
+    pub items: NodeId,
+    pub names: NameTable,
+    /// In the order of `names`.
+    pub properties: Vec<Property>,
+    pub others: Others,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Property {
+    pub node: NodeId,
+    pub required: bool,
+}
+
+/// What becomes of a key that the schema does not list.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Others {
+    /// The schema lists its keys and does not forbid more.
+    Noted,
+    Forbidden,
+    Expected(NodeId),
+}
+
+impl Default for Others {
+    fn default() -> Self {
+        Self::Expected(ANY)
+    }
+}
+
+impl Shape {
+    pub fn item(&self, index: usize) -> NodeId {
+        self.prefix_items.get(index).copied().unwrap_or(self.items)
+    }
+
+    pub fn property(&self, name: &[u16]) -> Option<Property> {
+        self.names.find(name).map(|index| self.properties[index])
+    }
+}

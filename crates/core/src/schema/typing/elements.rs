@@ -1,0 +1,150 @@
+//! Child elements and attributes inside a value. Here nothing is repaired: a broken inner tag is a retry.
+
+use super::{Entry, Raw, Site, Typer};
+use crate::correction::{Code, Issue};
+use crate::scan::json::{Grammar, read_json};
+use crate::scan::{Source, Span, Tag, TagKind, Text, Value, decode_entities, is_space};
+use crate::schema::node::{Kind, Shape};
+
+/// Attributes that label a value and do not change it.
+const LABELS: [&[u8]; 3] = [b"type", b"lang", b"language"];
+
+impl Raw<'_> {
+    /// The value of a plain XML element, by the whitespace rule.
+    pub fn of_element(source: &Source, tag: &Tag, content: Span) -> Self {
+        match source.whole_cdata(content) {
+            Some(inside) if source.attributes(tag).all(|attribute| LABELS.contains(&source.bytes(attribute.name))) => {
+                Self::Literal(inside)
+            }
+            _ if !tag.attributes.is_empty() => Self::Element(Box::new(*tag), content),
+            _ => Self::Tagged(source.unpad_xml(content)),
+        }
+    }
+
+    /// The value of a parameter, which DSML may mark as a string or as JSON.
+    pub fn of_parameter(source: &Source, text: Span, is_string: Option<bool>) -> Self {
+        let is_quoted = matches!(source.bytes(text), [b'"', .., b'"']);
+        match is_string {
+            Some(true) => Self::Literal(text),
+            Some(false) if is_quoted => match read_json(source, text, Grammar::Lenient, 1) {
+                Some(Value::String(text)) => Self::Decoded(text),
+                _ => Self::Tagged(text),
+            },
+            _ => Self::Tagged(text),
+        }
+    }
+}
+
+impl Entry<'_> {
+    pub fn of_attributes(source: &Source, tag: &Tag) -> impl Iterator<Item = Self> {
+        /// A bare attribute is a flag.
+        static SET: Value = Value::Bool(true);
+        source.attributes(tag).map(|attribute| Self {
+            key: Text::Span(attribute.name),
+            raw: attribute.value.map_or(Raw::Json(&SET), |value| Raw::Decoded(decode_entities(source, value))),
+            span: Span::new(attribute.name.start(), attribute.value.unwrap_or(attribute.name).end()),
+        })
+    }
+}
+
+impl<'a> Typer<'a> {
+    fn opening_tag(&self, at: usize, end: usize) -> Option<Tag> {
+        let source = self.source.up_to(end);
+        source.eat(at, "<").ok()??;
+        source.tag(at).ok()?.filter(|tag| tag.kind != TagKind::Close)
+    }
+
+    pub(super) fn starts_with_element(&self, span: Span) -> bool {
+        self.opening_tag(self.source.trim(span).start(), span.end()).is_some()
+    }
+
+    pub(super) fn holds_elements(&self, raw: &Raw) -> bool {
+        matches!(raw, Raw::Tagged(span) if self.starts_with_element(*span))
+    }
+
+    /// The elements that, spaces aside, fill `span`.
+    pub(super) fn children(&mut self, span: Span) -> Result<Vec<Entry<'static>>, Issue> {
+        if !self.spend(span.len() / 8) {
+            return Err(Issue::new(Code::TooComplex, span));
+        }
+        let source = self.source.up_to(span.end());
+        let (mut children, mut at) = (Vec::new(), span.start());
+        loop {
+            at = source.skip(at, is_space).unwrap_or(span.end());
+            if at == span.end() {
+                return Ok(children);
+            }
+            let tag = self
+                .opening_tag(at, span.end())
+                .ok_or_else(|| Issue::new(Code::LooseText, Span::new(at, span.end())))?;
+            let closer = closing_tag(&source, &tag).ok_or_else(|| Issue::new(Code::AmbiguousValueEnd, tag.span))?;
+            let raw = Raw::of_element(&source, &tag, Span::new(tag.span.end(), closer.start()));
+            children.push(Entry { key: Text::Span(tag.name), raw, span: Span::new(at, closer.end()) });
+            at = closer.end();
+        }
+    }
+
+    pub(super) fn object_from_elements(
+        &mut self,
+        shape: &'a Shape,
+        mut entries: Vec<Entry>,
+        span: Span,
+        site: Site,
+    ) -> Value {
+        match self.children(span) {
+            Ok(children) => entries.extend(children),
+            Err(issue) => return self.fault(issue.code, Site { span: issue.span, ..site }, ""),
+        }
+        self.object(shape, &entries, site)
+    }
+
+    /// Attributes are members of an object. A value of another type has no place for them.
+    pub(super) fn element(&mut self, shape: &'a Shape, tag: &Tag, content: Span, site: Site) -> Value {
+        let source = self.source;
+        let mut attributes: Vec<Entry> = Entry::of_attributes(&source, tag).collect();
+        let is_empty = source.trim(content).is_empty();
+        let is_label = |entry: &Entry| matches!(entry.key, Text::Span(name) if LABELS.contains(&source.bytes(name)) && shape.property(source.units(name)).is_none());
+        if !is_empty && attributes.iter().all(is_label) {
+            return self.text(shape, source.unpad_xml(content), site);
+        }
+        match (shape.kind, attributes.as_slice()) {
+            (Kind::Object | Kind::Any, _) if is_empty || self.starts_with_element(content) => {
+                self.object_from_elements(shape, attributes, content, site)
+            }
+            (Kind::Any, _) => {
+                attributes.push(Entry {
+                    key: "value".into(),
+                    raw: Raw::Tagged(source.unpad_xml(content)),
+                    span: content,
+                });
+                self.object(shape, &attributes, site)
+            }
+            (_, [only]) if is_empty && only.key.is(&source, "value") => self.shaped(shape, &only.raw, site),
+            (Kind::Array, _) => self.lone_item(shape, Raw::Element(Box::new(*tag), content), site),
+            _ => self.fault(Code::LooseText, Site { span: tag.attributes, ..site }, ""),
+        }
+    }
+}
+
+/// The tag that balances `tag`; for a self-closing one, the empty span after it.
+fn closing_tag(source: &Source, tag: &Tag) -> Option<Span> {
+    let mut at = tag.span.end();
+    if tag.kind == TagKind::SelfClosing {
+        return Some(Span::at(at));
+    }
+    if source.eat(source.skip_space(at).ok()?, "<![CDATA[").ok()?.is_some() {
+        at = source.find_literal(at, "]]>")?;
+    }
+    let mut depth = 0_usize;
+    loop {
+        let start = source.find(at, b'<')?;
+        at = start + 1;
+        let head = source.head(start).ok()?.filter(|head| source.units(head.name) == source.units(tag.name));
+        match head.and_then(|head| source.finish_tag(head).ok()?) {
+            Some(Tag { kind: TagKind::Close, span, .. }) if depth == 0 => return Some(span),
+            Some(Tag { kind: TagKind::Close, .. }) => depth -= 1,
+            Some(Tag { kind: TagKind::Open, .. }) => depth += 1,
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,240 @@
+//! Gives what a model wrote the type that its schema asks for.
+//!
+//! Typing never stops at a fault: it records an issue and puts a placeholder in the value's place, so that the
+//! result doubles as the example of the call written correctly.
+
+mod array;
+mod elements;
+mod json;
+mod object;
+mod scalar;
+
+pub use json::{describe_json_error, report_liberties, supply_closers};
+
+use super::node::{Kind, NodeId, Shape};
+use super::tools::{Tool, Tools};
+use crate::correction::{Code, Issue, Issues, placeholder};
+use crate::scan::{Buffer, Member, Source, Span, Tag, Text, Value, utf16};
+
+/// A value as it was written.
+#[derive(Clone, Debug)]
+pub enum Raw<'v> {
+    /// Text between tags, without its padding.
+    Tagged(Span),
+    /// An attribute's text, or other text whose escapes are decoded already.
+    Decoded(Text),
+    /// Text that the markup calls a string: a CDATA section, or a `string="true"` parameter.
+    Literal(Span),
+    Json(&'v Value),
+    /// An element with attributes, and its content.
+    Element(Box<Tag>, Span),
+    /// One key, several times.
+    Repeated(&'v [&'v Entry<'v>]),
+    /// A value whose fault is already reported.
+    Lost,
+}
+
+#[derive(Clone, Debug)]
+pub struct Entry<'v> {
+    pub key: Text,
+    pub raw: Raw<'v>,
+    pub span: Span,
+}
+
+impl<'v> From<&'v Member> for Entry<'v> {
+    fn from(member: &'v Member) -> Self {
+        Self { key: member.key.clone(), raw: Raw::Json(&member.value), span: member.span }
+    }
+}
+
+/// How far a reading strays from what was written. Among a schema's alternatives, the lowest wins.
+mod stretch {
+    /// Any text can be a string, so another type that fits as it stands is the better reading.
+    pub const TEXT_AS_STRING: usize = 1;
+    pub const CONVERTED: usize = 2;
+    pub const UNKNOWN_KEY: usize = 8;
+}
+
+/// Where a value stands, for its issues.
+#[derive(Clone, Copy)]
+struct Site<'a> {
+    name: &'a [u16],
+    span: Span,
+    depth: usize,
+    decodes_entities: bool,
+}
+
+impl Site<'_> {
+    fn inner(self, span: Span) -> Self {
+        Self { span, depth: self.depth + 1, ..self }
+    }
+}
+
+pub struct Typer<'a> {
+    tools: &'a Tools,
+    source: Source<'a>,
+    max_depth: usize,
+    decode_entities: &'a [Vec<u16>],
+    pub issues: Issues,
+    stretch: usize,
+    /// Alternatives inside alternatives multiply, and nested elements are scanned once a level. This bounds both.
+    work_left: usize,
+    /// How many alternatives are being tried, one inside another.
+    trials: usize,
+}
+
+impl<'a> Typer<'a> {
+    pub fn new(
+        tools: &'a Tools,
+        source: Source<'a>,
+        max_depth: usize,
+        decode_entities: &'a [Vec<u16>],
+        issues: Issues,
+    ) -> Self {
+        Self { tools, source, max_depth, decode_entities, issues, stretch: 0, work_left: 0, trials: 0 }
+    }
+
+    /// The arguments of the call at `span`.
+    pub fn arguments(&mut self, tool: &Tool, entries: &[Entry], span: Span) -> Vec<Member> {
+        self.work_left = 24 * span.len() + (1 << 17);
+        let site = Site { name: &[], span, depth: 0, decodes_entities: false };
+        let arguments = self.best(tool.root, site, |typer, shape| typer.object(shape, entries, site));
+        if self.work_left == 0 {
+            self.issues.push(Issue::new(Code::TooComplex, span));
+        }
+        match arguments {
+            Value::Object(members, _) => members,
+            _ => Vec::new(),
+        }
+    }
+
+    fn value(&mut self, node: NodeId, raw: &Raw, site: Site) -> Value {
+        if !self.spend(1) || matches!(raw, Raw::Lost) {
+            return placeholder(site.name);
+        }
+        self.best(node, site, |typer, shape| typer.shaped(shape, raw, site))
+    }
+
+    /// The reading of the shape that fits best.
+    fn best(&mut self, node: NodeId, site: Site, read: impl Fn(&mut Self, &'a Shape) -> Value) -> Value {
+        let shapes = self.tools.nodes[node].as_slice();
+        if let [shape] = shapes {
+            return read(self, shape);
+        }
+        let (issues, stretch) = (std::mem::take(&mut self.issues), self.stretch);
+        let mut best: Option<((usize, usize), Value, Issues)> = None;
+        self.trials += 1;
+        for shape in shapes {
+            self.stretch = 0;
+            let value = read(self, shape);
+            let found = std::mem::take(&mut self.issues);
+            // When nothing fits, "must be null" is the least helpful thing to say.
+            let rank = (found.retries() * if shape.kind == Kind::Null { 1 << 16 } else { 1 }, self.stretch);
+            if best.as_ref().is_none_or(|(best_rank, ..)| rank < *best_rank) {
+                best = Some((rank, value, found));
+            }
+            if rank == (0, 0) {
+                break;
+            }
+        }
+        self.trials -= 1;
+        (self.issues, self.stretch) = (issues, stretch);
+        let Some(((_, stretch), value, found)) = best else { return self.fault(Code::ForbiddenArgument, site, "") };
+        self.stretch += stretch;
+        self.issues.absorb(found, |issue| issue);
+        value
+    }
+
+    fn shaped(&mut self, shape: &'a Shape, raw: &Raw, site: Site) -> Value {
+        let retries = self.issues.retries();
+        let value = match (raw, shape.kind) {
+            (Raw::Repeated(entries), _) => self.repeated(shape, entries, site),
+            (Raw::Element(tag, content), _) => self.element(shape, tag, *content, site),
+            (Raw::Json(value), _) => self.json(shape, value, site),
+            (Raw::Literal(span), Kind::String | Kind::Any) => Value::String(Text::Span(*span)),
+            (Raw::Literal(span), _) => self.converted(shape, &Text::Span(*span), site),
+            (Raw::Tagged(span), _) => self.text(shape, *span, site),
+            (Raw::Decoded(text), _) => self.reread(shape, text, site),
+            (Raw::Lost, _) => placeholder(site.name),
+        };
+        if self.issues.retries() > retries { value } else { self.constrain(shape, value, site) }
+    }
+
+    fn text(&mut self, shape: &'a Shape, span: Span, site: Site) -> Value {
+        match shape.kind {
+            Kind::Array => self.array_from_text(shape, span, site),
+            Kind::Object => self.object_from_text(shape, span, site),
+            _ => self.scalar_from_text(shape, span, site),
+        }
+    }
+
+    /// Reads a string as another type.
+    fn converted(&mut self, shape: &'a Shape, text: &Text, site: Site) -> Value {
+        self.stretch += stretch::CONVERTED;
+        self.reread(shape, text, site)
+    }
+
+    /// Reads text that has had its escapes or entities decoded already, and so may not be in the source.
+    fn reread(&mut self, shape: &'a Shape, text: &Text, site: Site) -> Value {
+        let site = Site { decodes_entities: false, ..site };
+        let buffer = Buffer::new(text.units(&self.source));
+        let source = buffer.source();
+        let mut inner = Typer { source, issues: Issues::default(), ..*self };
+        let mut value = inner.text(shape, source.all(), site);
+        value.detach(&source);
+        (self.stretch, self.work_left) = (inner.stretch, inner.work_left);
+        self.issues.absorb(inner.issues, |issue| Issue { span: site.span, fix: None, ..issue });
+        value
+    }
+
+    /// A repeated key is a list if the schema wants one. Otherwise its values must agree.
+    fn repeated(&mut self, shape: &'a Shape, entries: &[&Entry], site: Site) -> Value {
+        let is_item = |entry: &&Entry| !matches!(entry.raw, Raw::Json(_)) && !self.is_whole_list(shape, &entry.raw);
+        if (shape.kind == Kind::Array || shape.kind == Kind::Any && site.depth > 1) && entries.iter().all(is_item) {
+            return self.items(shape, entries.iter().map(|entry| (entry.raw.clone(), entry.span)), site);
+        }
+        let mut first = None;
+        for entry in entries {
+            let site = Site { span: entry.span, ..site };
+            let value = self.shaped(shape, &entry.raw, site);
+            let is_lost = matches!(entry.raw, Raw::Lost);
+            if !first.get_or_insert_with(|| value.clone()).same(&self.source, &value, &self.source) {
+                return if is_lost { value } else { self.fault(Code::ConflictingValues, site, "") };
+            }
+        }
+        first.unwrap_or(Value::Null)
+    }
+
+    fn accepts(&self, node: NodeId, kinds: &[Kind]) -> bool {
+        self.tools.nodes[node].iter().any(|shape| kinds.contains(&shape.kind))
+    }
+
+    fn spend(&mut self, work: usize) -> bool {
+        self.work_left = self.work_left.saturating_sub(work);
+        self.work_left > 0
+    }
+
+    /// Whether an inner alternative has failed, so that reading more of it is wasted.
+    fn trial_failed(&self, site: Site) -> bool {
+        self.trials > 0 && site.depth > 0 && !self.issues.is_safe()
+    }
+
+    fn fault(&mut self, code: Code, site: Site, detail: &str) -> Value {
+        let issue = Issue::new(code, site.span);
+        self.issues.push(if detail.is_empty() { issue } else { issue.detail(detail) });
+        placeholder(site.name)
+    }
+
+    fn wrong_type(&mut self, shape: &Shape, site: Site) -> Value {
+        self.fault(Code::WrongType, site, shape.kind.name())
+    }
+
+    /// Puts `step` in front of the path of every issue from `first` on.
+    fn name_issues(&mut self, first: usize, step: &[u16]) {
+        for issue in &mut self.issues.list_mut()[first..] {
+            let step = &step[..step.len().min(crate::scan::MAX_NAME)];
+            let path = issue.argument.take().map_or_else(|| step.to_vec(), |rest| [step, &utf16("."), &rest].concat());
+            issue.argument = Some(path.into());
+        }
+    }
+}

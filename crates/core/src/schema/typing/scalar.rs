@@ -1,0 +1,114 @@
+//! Strings, numbers, booleans and null, and the `enum` and bounds of any value.
+
+use super::{Site, Typer, stretch};
+use crate::compat::coerce_primitive;
+use crate::correction::Code;
+use crate::scan::json::{Style, write_json};
+use crate::scan::{Span, Text, Value, decode_entities, loses_digits, read_number};
+use crate::schema::node::{Kind, Shape};
+
+/// An error lists at most this many of an enum's values.
+const MAX_LISTED_CHOICES: usize = 12;
+
+impl<'a> Typer<'a> {
+    pub(super) fn spells_null(&self, span: Span) -> bool {
+        matches!(self.source.bytes(self.source.trim(span)), b"null" | b"None")
+    }
+
+    pub(super) fn scalar_from_text(&mut self, shape: &'a Shape, span: Span, site: Site) -> Value {
+        let string = || if site.decodes_entities { decode_entities(&self.source, span) } else { Text::Span(span) };
+        let trimmed = self.source.trim(span);
+        let word = self.source.bytes(trimmed);
+        match shape.kind {
+            Kind::String => {
+                self.stretch += stretch::TEXT_AS_STRING;
+                Value::String(string())
+            }
+            Kind::Any => match coerce_primitive(&self.source, span, self.max_depth) {
+                Value::String(Text::Span(whole)) if whole == span => Value::String(string()),
+                // JSON does not take every spelling of a number, and the digits may be written out again.
+                Value::Number(..) => self.number_from_text(shape, trimmed, site),
+                value => self.json(shape, &value, site),
+            },
+            Kind::Null if self.spells_null(span) => Value::Null,
+            Kind::Boolean if word.eq_ignore_ascii_case(b"true") => Value::Bool(true),
+            Kind::Boolean if word.eq_ignore_ascii_case(b"false") => Value::Bool(false),
+            Kind::Integer | Kind::Number => self.number_from_text(shape, trimmed, site),
+            _ => self.wrong_type(shape, site),
+        }
+    }
+
+    fn number_from_text(&mut self, shape: &Shape, span: Span, site: Site) -> Value {
+        let written = self.source.bytes(span);
+        let unsigned = written.strip_prefix(b"-").or_else(|| written.strip_prefix(b"+")).unwrap_or(written);
+        let is_whole = !unsigned.is_empty() && unsigned.iter().all(u8::is_ascii_digit);
+        let whole = || str::from_utf8(written).ok().filter(|_| is_whole)?.parse().ok();
+        let Some(number) = read_number(written).or_else(whole) else { return self.wrong_type(shape, site) };
+        if matches!(unsigned, [b'0', _, ..] if unsigned[1] != b'.') || written[0] == b'+' {
+            self.stretch += stretch::CONVERTED;
+        } else if is_whole {
+            return self.number(shape, number, Text::Span(span), site);
+        }
+        if loses_digits(number, self.source.units(span)) {
+            return self.fault(Code::LosesDigits, site, "");
+        }
+        self.number(shape, number, format!("{number:?}").trim_end_matches(".0").into(), site)
+    }
+
+    pub(super) fn number(&mut self, shape: &Shape, number: f64, digits: Text, site: Site) -> Value {
+        if loses_digits(number, digits.units(&self.source)) {
+            return self.fault(Code::LosesDigits, site, "");
+        }
+        if shape.kind == Kind::Integer && number.fract() != 0.0 {
+            return self.wrong_type(shape, site);
+        }
+        Value::Number(number, digits)
+    }
+
+    pub(super) fn constrain(&mut self, shape: &Shape, value: Value, site: Site) -> Value {
+        if let Some(choices) = &shape.choices {
+            return self.choose(choices, value, site);
+        }
+        if shape.bounds.is_empty() {
+            return value;
+        }
+        let count = |count: usize| f64::from(count as u32);
+        let size = match &value {
+            Value::Number(number, _) => *number,
+            Value::String(text) => count(char::decode_utf16(text.units(&self.source).iter().copied()).count()),
+            Value::Array(items) => count(items.len()),
+            _ => return value,
+        };
+        match shape.bounds.iter().find(|bound| !(bound.holds)(size, bound.limit)) {
+            Some(bound) => self.fault(Code::OutOfRange, site, &format!("{} {}", bound.keyword, bound.limit)),
+            None => value,
+        }
+    }
+
+    /// The choice that `value` is, or the only one that it is in another letter case.
+    fn choose(&mut self, choices: &[Value], value: Value, site: Site) -> Value {
+        let source = self.source;
+        if choices.iter().any(|choice| choice.same(&source, &value, &source)) {
+            return value;
+        }
+        let lowercase = |value: &Value| match value {
+            Value::String(text) => Some(String::from_utf16_lossy(text.units(&source)).trim().to_lowercase()),
+            _ => None,
+        };
+        let written = lowercase(&value);
+        let mut alike = choices.iter().filter(|choice| written.is_some() && lowercase(choice) == written);
+        if let (Some(choice), None) = (alike.next(), alike.next()) {
+            self.stretch += stretch::TEXT_AS_STRING;
+            return choice.clone();
+        }
+        let mut listed = Vec::new();
+        write_json(
+            &mut listed,
+            &source,
+            &Value::Array(choices.iter().take(MAX_LISTED_CHOICES).cloned().collect()),
+            Style::Json,
+        );
+        let more = if choices.len() > MAX_LISTED_CHOICES { ", …" } else { "" };
+        self.fault(Code::NotInEnum, site, &(String::from_utf16_lossy(&listed[1..listed.len() - 1]) + more))
+    }
+}

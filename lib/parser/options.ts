@@ -1,0 +1,48 @@
+import { MAX_LENGTH, wrongType } from '../checks'
+import { DIALECTS } from './read'
+import type { Dialect, Limits, ToolParserOptions } from './types'
+
+/** Each limit's default and its highest setting. Values are built by recursion, so depth must fit the stack. */
+const LIMITS = { maxLength: [MAX_LENGTH, 2 ** 28], maxDepth: [128, 512], maxIssues: [100, 2 ** 20] } as const
+
+export function limitsOf(limits: Limits = {}): Required<Limits> {
+  if (!limits || typeof limits !== 'object') throw wrongType('options.limits', 'an object', limits)
+  const limit = (name: keyof Limits): number => {
+    const [fallback, highest] = LIMITS[name]
+    const value = limits[name] ?? fallback
+    if (typeof value !== 'number') throw wrongType(`options.limits.${name}`, 'a number', value)
+    if (Number.isInteger(value) && value >= 1 && value <= highest) return value
+    throw new RangeError(`options.limits.${name} must be a whole number from 1 to ${highest}, not ${value}`)
+  }
+  for (const name of Object.keys(limits)) {
+    if (!Object.hasOwn(LIMITS, name))
+      throw new TypeError(`options.limits has no ${name}, only ${Object.keys(LIMITS).join(', ')}`)
+  }
+  return { maxLength: limit('maxLength'), maxDepth: limit('maxDepth'), maxIssues: limit('maxIssues') }
+}
+
+export function dialectIndex(name: string, dialect: Dialect): number {
+  const index = DIALECTS.indexOf(dialect)
+  if (index < 0) throw new TypeError(`${name} must be one of ${DIALECTS.join(', ')}, not ${JSON.stringify(dialect)}`)
+  return index
+}
+
+export function dialectsOf(dialects: readonly Dialect[] = DIALECTS): number[] {
+  if (!Array.isArray(dialects)) throw wrongType('options.dialects', 'an array', dialects)
+  if (dialects.length === 0) throw new TypeError('options.dialects must name at least one dialect')
+  return dialects.map((dialect, index) => dialectIndex(`options.dialects[${index}]`, dialect))
+}
+
+export function flagOf(
+  options: ToolParserOptions,
+  name: 'trustStop' | 'startWithReasoning' | 'unlistedTools',
+): boolean {
+  const flag = options[name] ?? false
+  if (typeof flag !== 'boolean') throw wrongType(`options.${name}`, 'a boolean', flag)
+  return flag
+}
+
+export function decodedArguments(names: readonly string[] = []): string[] {
+  if (Array.isArray(names) && names.every((name) => typeof name === 'string')) return names
+  throw wrongType('options.decodeEntities', 'an array of argument names', names)
+}

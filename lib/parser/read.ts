@@ -1,0 +1,156 @@
+// Builds results and events from the tape, in the order that `crates/core/src/parser/transcript.rs` writes them.
+
+import { native } from '../native'
+import type { TapeReader } from '../tape'
+import { type Facts, WORDINGS } from './issues'
+import type { Dialect, ParseResult, StreamEvent, ToolCall, XmlIssue } from './types'
+
+export const DIALECTS = native.dialectNames() as readonly Dialect[]
+const CODES = native.issueCodes()
+
+/** A suggestion lists at most this many tools, so that it stays short. */
+const MAX_LISTED_TOOLS = 30
+
+const enum EventKind {
+  Text,
+  Reasoning,
+  CallStart,
+  ArgDelta,
+  CallEnd,
+  CallAbort,
+  Finish,
+}
+
+export function readResult(tape: TapeReader, toolNames: readonly string[]): ParseResult {
+  const isBroken = tape.flag()
+  const calls: ToolCall[] = []
+  for (let left = tape.int(); left > 0; left--) {
+    const tool = tape.int()
+    calls.push({
+      name: tool < toolNames.length ? toolNames[tool] : tape.text(),
+      args: tape.value() as ToolCall['args'],
+      dialect: DIALECTS[tape.int()],
+      start: tape.int(),
+      end: tape.int(),
+      repaired: tape.flag(),
+    })
+  }
+  const outcome = isBroken ? 'retry' : calls.length > 0 ? 'call' : 'text'
+  const text = readPieces(tape)
+  const reasoning = readPieces(tape)
+  const omittedIssues = tape.int()
+  const result: ParseResult = { outcome, calls, text, reasoning, issues: readIssues(tape, toolNames) }
+  if (omittedIssues > 0) result.omittedIssues = omittedIssues
+  return result
+}
+
+function readPieces(tape: TapeReader): string {
+  let text = ''
+  for (let left = tape.int(); left > 0; left--) text += tape.text()
+  return text
+}
+
+export function readEvents(tape: TapeReader, toolNames: readonly string[]): StreamEvent[] {
+  const events: StreamEvent[] = []
+  while (!tape.done) events.push(readEvent(tape, toolNames))
+  return events
+}
+
+function readEvent(tape: TapeReader, toolNames: readonly string[]): StreamEvent {
+  switch (tape.int() as EventKind) {
+    case EventKind.Text:
+      return { type: 'text', text: tape.text() }
+    case EventKind.Reasoning:
+      return { type: 'reasoning', text: tape.text() }
+    case EventKind.CallStart:
+      return { type: 'call-start', index: tape.int(), name: tape.text() }
+    case EventKind.ArgDelta:
+      return { type: 'arg-delta', index: tape.int(), name: tape.text(), text: tape.text() }
+    case EventKind.CallEnd:
+      return { type: 'call-end', index: tape.int() }
+    case EventKind.CallAbort: {
+      const index = tape.int()
+      tape.int() // How many issues were left out, which only the result tells.
+      return { type: 'call-abort', index, issues: readIssues(tape, toolNames) }
+    }
+    case EventKind.Finish:
+      tape.source = tape.text()
+      return { type: 'finish', result: readResult(tape, toolNames) }
+  }
+}
+
+/** What the issues of one call share. */
+interface CallFacts {
+  tool: string
+  dialect: Dialect
+  /** Empty when the tool is not known. */
+  example: string
+}
+
+function readIssues(tape: TapeReader, toolNames: readonly string[]): XmlIssue[] {
+  const issues: XmlIssue[] = []
+  for (let calls = tape.int(); calls > 0; calls--) {
+    const call = { tool: tape.text(), dialect: DIALECTS[tape.int()], example: tape.text() }
+    for (let left = tape.int(); left > 0; left--) issues.push(readIssue(tape, issues.length, call, toolNames))
+  }
+  return issues
+}
+
+function readIssue(tape: TapeReader, index: number, call: CallFacts, toolNames: readonly string[]): XmlIssue {
+  const code = CODES[tape.int()]
+  const location = { startIndex: tape.int(), endIndex: tape.int(), line: tape.int(), column: tape.int() }
+  const originalContent = tape.text()
+  const hasFix = tape.flag()
+  const fix = tape.text()
+  const argument = tape.text()
+  const { type, severity, repairable, confidence, words } = WORDINGS[code]
+  const [sentence, suggestion] = words(new IssueFacts(call, argument, tape.text(), toolNames))
+  const description = sentence[0].toUpperCase() + sentence.slice(1)
+  const id = `${code}-${index + 1}`
+  const { tool, dialect, example } = call
+  const issue: XmlIssue = {
+    id,
+    type,
+    severity,
+    location,
+    description,
+    suggestion,
+    originalContent,
+    code,
+    repairable,
+    confidence,
+    dialect,
+  }
+  if (hasFix) issue.correctedContent = fix
+  if (tool) issue.tool = tool
+  if (argument) issue.argument = argument
+  if (example) issue.example = example
+  return issue
+}
+
+/** Names that a model chose are quoted as JSON strings, so that they stay text in a sentence. */
+class IssueFacts implements Facts {
+  constructor(
+    private readonly of: CallFacts,
+    private readonly path: string,
+    readonly detail: string,
+    private readonly toolNames: readonly string[],
+  ) {}
+
+  get call(): string {
+    return this.of.example ? `the ${this.of.tool} call` : 'the call'
+  }
+
+  get argument(): string {
+    return this.path ? JSON.stringify(this.path) : 'a value'
+  }
+
+  get name(): string {
+    return JSON.stringify(this.of.tool)
+  }
+
+  get tools(): string {
+    const more = this.toolNames.length - MAX_LISTED_TOOLS
+    return this.toolNames.slice(0, MAX_LISTED_TOOLS).join(', ') + (more > 0 ? ` and ${more} more` : '')
+  }
+}

@@ -1,0 +1,152 @@
+import type { NativeParser } from '../../binding.js'
+import { checkLength, checkText, wrongType } from '../checks'
+import { native } from '../native'
+import { TAPE, TapeReader } from '../tape'
+import { finishOf } from './finish'
+import { decodedArguments, dialectIndex, dialectsOf, flagOf, limitsOf } from './options'
+import { toolsPrompt } from './prompt'
+import { DIALECTS, readResult } from './read'
+import { Stream } from './stream'
+import { type PlainTool, plainTools } from './tools'
+import type {
+  Dialect,
+  ParseOptions,
+  ParseResult,
+  RenderOptions,
+  StreamEvent,
+  ToolCall,
+  ToolParserOptions,
+  ToolStream,
+} from './types'
+
+/**
+ * Reads the tool calls in a model's reply: in any markup, typed by the tools' schemas, repaired when that is safe.
+ * It keeps nothing between replies, so one parser serves any number of conversations.
+ */
+export class ToolParser {
+  /** @internal */
+  readonly toolNames: readonly string[]
+  readonly #native: NativeParser
+  readonly #tools: readonly PlainTool[]
+  readonly #defaultDialect: Dialect
+  readonly #maxLength: number
+
+  /** @throws {TypeError} for a bad option or tool, which it names. */
+  constructor(options: ToolParserOptions) {
+    if (!options || typeof options !== 'object') throw wrongType('options', 'an object', options)
+    const { maxLength, maxDepth, maxIssues } = limitsOf(options.limits)
+    this.#tools = plainTools(options.tools)
+    this.toolNames = this.#tools.map((tool) => tool.name)
+    const settings = {
+      names: [...this.toolNames],
+      schemas: this.#tools.map((tool) => tool.schema),
+      dialects: dialectsOf(options.dialects),
+      maxDepth,
+      maxIssues,
+      trustStop: flagOf(options, 'trustStop'),
+      startWithReasoning: flagOf(options, 'startWithReasoning'),
+      unlistedTools: flagOf(options, 'unlistedTools'),
+      decodeEntities: decodedArguments(options.decodeEntities),
+    }
+    this.#defaultDialect = DIALECTS[settings.dialects[0]]
+    this.#maxLength = maxLength
+    try {
+      this.#native = new native.NativeParser(settings)
+    } catch (cause) {
+      throw new TypeError((cause as Error).message, { cause })
+    }
+  }
+
+  /**
+   * Reads a whole reply. Nothing that a model writes makes it throw, the length limit aside.
+   * @throws {RangeError} with code `TOOLXML_LIMIT` for a reply past `limits.maxLength`.
+   */
+  parse(reply: string, options?: ParseOptions): ParseResult {
+    return readResult(this.#read(reply, options, false), this.toolNames)
+  }
+
+  /** @internal The result, and the reply with the repairs of its whole calls made. */
+  repair(reply: string, options?: ParseOptions): ParseResult & { message: string } {
+    const tape = this.#read(reply, options, true)
+    return Object.assign(readResult(tape, this.toolNames), { message: tape.flag() ? tape.text() : reply })
+  }
+
+  #read(reply: string, options: ParseOptions | undefined, repairs: boolean): TapeReader {
+    checkText('reply', reply, this.#maxLength)
+    return new TapeReader(reply, this.#native.parse(reply, finishOf(options), repairs, TAPE))
+  }
+
+  /** Starts to read a reply chunk by chunk. However it is cut into chunks, it ends in the result of `parse`. */
+  stream(): ToolStream {
+    return new Stream(this.#native, this.toolNames, this.#maxLength)
+  }
+
+  /**
+   * The events of a stream of chunks, the last being `finish`.
+   * @param options Read once the chunks have ended, so `finishReason` may be set on it while they flow.
+   */
+  async *events(
+    chunks: AsyncIterable<string> | Iterable<string>,
+    options?: ParseOptions,
+  ): AsyncGenerator<StreamEvent, void, undefined> {
+    const stream = new Stream(this.#native, this.toolNames, this.#maxLength)
+    try {
+      for await (const chunk of chunks) yield* stream.push(chunk)
+      yield* stream.end(options)
+    } finally {
+      stream.discard()
+    }
+  }
+
+  /**
+   * Writes a call that parses back to itself, for history and examples.
+   * @throws {TypeError} when no text does, as when the call does not fit its tool.
+   */
+  render(call: Pick<ToolCall, 'name' | 'args'>, options?: RenderOptions): string {
+    const [holds, text] = this.#write(call, this.#dialect(options), true)
+    if (holds) return text
+    const { issues, outcome } = this.parse(text)
+    const cause = issues.find((issue) => !issue.repairable) ?? issues[0]
+    const otherwise =
+      outcome === 'text' ? 'The parser does not know that tool or read that dialect.' : 'A value would change its type.'
+    throw new TypeError(
+      `the call of ${JSON.stringify(call.name)} would not parse back to itself. ${cause?.description ?? otherwise}`,
+    )
+  }
+
+  /** @internal Writes a call without checking it against the tools. */
+  sketch(call: Pick<ToolCall, 'name' | 'args'>, options?: RenderOptions): string {
+    return this.#write(call, this.#dialect(options), false)[1]
+  }
+
+  /** The tools section of a system prompt: the tools, and how to call them in the dialect. */
+  prompt(options?: RenderOptions): string {
+    return toolsPrompt(this.#tools, this.#dialect(options), (name, args) => this.sketch({ name, args }, options))
+  }
+
+  #dialect(options: RenderOptions | undefined): Dialect {
+    if (options !== undefined && typeof options !== 'object') throw wrongType('options', 'an object', options)
+    return options?.dialect ?? this.#defaultDialect
+  }
+
+  #write(call: Pick<ToolCall, 'name' | 'args'>, dialect: Dialect, checks: boolean): [holds: boolean, text: string] {
+    if (!call || typeof call !== 'object') throw wrongType('call', 'an object', call)
+    const { name, args = {} } = call
+    checkText('call.name', name)
+    if (!args || typeof args !== 'object' || Array.isArray(args)) throw wrongType('call.args', 'an object', args)
+    const json = JSON.stringify(args, refuseNonFinite)
+    checkLength('call.args', json.length, this.#maxLength)
+    const tape = new TapeReader(
+      '',
+      this.#native.render(name, json, dialectIndex('options.dialect', dialect), checks, TAPE),
+    )
+    return [tape.flag(), tape.text()]
+  }
+}
+
+/** `JSON.stringify` would turn these into null without a word. */
+function refuseNonFinite(key: string, value: unknown): unknown {
+  if (typeof value === 'number' && !Number.isFinite(value))
+    throw new TypeError(`call.args holds ${value} at ${JSON.stringify(key)}`)
+  return value
+}
