@@ -1,0 +1,37 @@
+import { describe, expect, test } from 'vitest'
+import { CASE_FILES, casesIn, score } from '../../eval/cases'
+import { brief, joined, parsers, shownCalls, streamed } from './support'
+
+describe.each(CASE_FILES)('%s', (file) => {
+  test.each(casesIn(file))('$id', ({ tools, input, finishReason, outcome, calls }) => {
+    const parser = parsers[tools]
+    const result = parser.parse(input, { finishReason })
+    expect({ outcome: result.outcome, calls: brief(result) }).toEqual({ outcome, calls })
+
+    expect(result.issues.some((issue) => !issue.repairable)).toBe(outcome === 'retry')
+    if (outcome === 'text') expect(result.issues).toEqual([])
+    for (const { location, originalContent } of result.issues) {
+      expect(input.slice(location.startIndex, location.endIndex).slice(0, 200)).toBe(originalContent)
+      const lines = input.slice(0, location.startIndex).split('\n')
+      expect([location.line, location.column]).toEqual([lines.length, lines.at(-1).length + 1])
+    }
+
+    const events = streamed(parser, input.split(''), finishReason)
+    expect(events.at(-1)).toEqual({ type: 'finish', result })
+    expect([joined(events, 'text'), joined(events, 'reasoning')]).toEqual([result.text, result.reasoning])
+    expect(shownCalls(events)).toEqual(calls.map((call) => call.name))
+
+    const repaired = parser.parse(parser.repair(input, { finishReason }).message, { finishReason })
+    expect(brief(repaired)).toEqual(calls)
+    expect(repaired.calls.filter((call) => call.repaired)).toEqual([])
+  })
+})
+
+test('the score tells a miss from a wrong call', () => {
+  const [a, b] = [1, 2].map((x) => ({ name: 'f', args: { x } }))
+  const expected = { outcome: 'call', calls: [a, b] }
+  expect(score(expected, expected)).toBe('right')
+  expect(score(expected, { outcome: 'retry', calls: [a] })).toBe('missed')
+  expect(score(expected, { outcome: 'call', calls: [b] })).toBe('wrong')
+  expect(score({ outcome: 'text', calls: [] }, { outcome: 'call', calls: [a] })).toBe('wrong')
+})
