@@ -12,3 +12,17 @@ export type {
 export { extractStringDeep, toStringArrayFlexible } from './drop-ins/leaves'
 export { coercePrimitive, parseToolXML, parseXmlObject, type ParsedTool } from './drop-ins/tool-xml'
 export { XMLOutputParser, type ExtractionResult, type XMLOutputParserOptions } from './drop-ins/xml-output-parser'
+export { ConversationFlowManager } from './correction/flow'
+export type { ChatMessage, ContextSnapshot, CorrectionMessage, FlowOptions } from './correction/flow'
+export { runWithCorrection } from './correction/loop'
+export type {
+  CorrectionLoopOptions,
+  CorrectionLoopResult,
+  GenerateContext,
+  LoopReason,
+  ModelReply,
+} from './correction/loop'
+export { XmlCorrectionPipeline } from './correction/pipeline'
+export type * from './correction/types'
+export { CorrectionGuidanceGenerator, XmlIssueDetector } from './correction/views'
+export type { CompletenessResult, ValidationResult } from './correction/views'

@@ -1,6 +1,8 @@
 import { checkText, wrongType } from '../checks'
 import { native } from '../native'
+import type { FinishReason } from '../parser/types'
 import { TAPE, TapeReader, setOwn } from '../tape'
+import { correctedBlocks } from './corrected-message'
 
 /** Prose between calls, trimmed. */
 export interface TextContent {
@@ -29,6 +31,10 @@ export interface AssistantMessageOptions {
   toolNames?: readonly string[]
   /** The parameters to know, in place of Cline's. Any of them is allowed in any tool. */
   paramNames?: readonly string[]
+  /** For a finished reply: makes the safe repairs, leaves an unsafe call partial, and gives a mere mention as text. */
+  correct?: boolean
+  /** With `correct`: why the model stopped. Pass it whenever you have it. */
+  finishReason?: FinishReason | null
 }
 
 /** As in `crates/core/src/compat/assistant_message.rs`. */
@@ -58,10 +64,15 @@ const ID_CODES = Buffer.from('ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwx
 export function parseAssistantMessageV2(text: string, options?: AssistantMessageOptions): AssistantMessageContent[] {
   checkText('text', text)
   if (options !== undefined && typeof options !== 'object') throw wrongType('options', 'an object', options)
-  return readBlocks(text, options?.toolNames, options?.paramNames)
+  return options?.correct ? correctedBlocks(text, options) : readBlocks(text, options?.toolNames, options?.paramNames)
 }
 
-function readBlocks(text: string, tools?: readonly string[], params?: readonly string[]): AssistantMessageContent[] {
+/** @internal */
+export function readBlocks(
+  text: string,
+  tools?: readonly string[],
+  params?: readonly string[],
+): AssistantMessageContent[] {
   native.parseAssistantMessage(text, TAPE, packNames('toolNames', tools), packNames('paramNames', params))
   const tape = new TapeReader(text)
   const blocks: AssistantMessageContent[] = []
@@ -73,12 +84,10 @@ function readBlocks(text: string, tools?: readonly string[], params?: readonly s
       case Entry.LastText:
         blocks.push({ type: 'text', content: tape.text(), partial: entry === Entry.LastText })
         break
-      case Entry.Tool: {
-        const name = (tools ?? CLINE_TOOL_NAMES)[tape.int()]
-        tool = { type: 'tool_use', name, params: {}, partial: true, call_id: randomId(), isNativeToolCall: false }
+      case Entry.Tool:
+        tool = toolUse((tools ?? CLINE_TOOL_NAMES)[tape.int()])
         blocks.push(tool)
         break
-      }
       case Entry.Param:
         setOwn(tool.params, (params ?? CLINE_PARAM_NAMES)[tape.int()], tape.text())
         break
@@ -90,6 +99,11 @@ function readBlocks(text: string, tools?: readonly string[], params?: readonly s
     }
   }
   return blocks
+}
+
+/** @internal A call that has only just opened. */
+export function toolUse(name: string): ToolUse {
+  return { type: 'tool_use', name, params: {}, partial: true, call_id: randomId(), isNativeToolCall: false }
 }
 
 /** One string crosses to Rust much faster than an array of them. */

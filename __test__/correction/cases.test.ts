@@ -1,0 +1,99 @@
+// The pipeline against every recorded case, and against calls in every dialect cut at every offset.
+
+import { type Dialect, ToolParser, XmlCorrectionPipeline } from 'toolxml'
+import { describe, expect, test } from 'vitest'
+import { bare, callsSeenIn, cases, toolSets } from './fixtures'
+
+const pipelines = new Map(Object.entries(toolSets).map(([name, tools]) => [name, new XmlCorrectionPipeline({ tools })]))
+const having = (outcome: string) => cases.filter((each) => each.outcome === outcome)
+
+function fourSteps(pipeline: XmlCorrectionPipeline, input: string, finishReason?: string) {
+  const issues = pipeline.detect(input, { finishReason })
+  const guidance = pipeline.generate(pipeline.analyze(JSON.parse(JSON.stringify(issues))))
+  return { issues, guidance, applied: pipeline.apply(input, guidance, { finishReason }) }
+}
+
+describe('a case with a call', () => {
+  test.for(having('call'))('$id needs no model turn', ({ tools, input, finishReason, calls }) => {
+    const pipeline = pipelines.get(tools)!
+    const { applied } = fourSteps(pipeline, input, finishReason)
+    const result = pipeline.correct(input, { finishReason })
+    expect(bare(result.calls)).toEqual(calls)
+    expect(result.message).toBe(applied)
+    expect(result.guidance).toBeUndefined()
+    if (!result.calls.some((call) => call.repaired)) expect(applied).toBe(input)
+
+    const again = new ToolParser({ tools: toolSets[tools] }).parse(applied, { finishReason })
+    expect(bare(again.calls)).toEqual(calls)
+    expect(again.calls.filter((call) => call.repaired)).toEqual([])
+    expect(pipeline.detect(applied, { finishReason }).filter(({ severity }) => severity !== 'low')).toEqual([])
+  })
+})
+
+describe('a case to retry', () => {
+  test.for(having('retry'))('$id is explained and defused', ({ tools, input, finishReason }) => {
+    const pipeline = pipelines.get(tools)!
+    const { issues, guidance, applied } = fourSteps(pipeline, input, finishReason)
+    const causes = issues.filter((issue) => !issue.repairable)
+    expect(causes.some((cause) => guidance.includes(cause.description))).toBe(true)
+    expect(guidance.length).toBeLessThan(2000)
+    expect(pipeline.correct(input, { finishReason }).guidance).toBe(guidance)
+    expect(applied).not.toMatch(/[<{[]/)
+    expect(callsSeenIn(applied)).toEqual([])
+  })
+
+  test('their guidance reads as recorded', async () => {
+    const texts = having('retry').map(
+      ({ id, tools, input, finishReason }) =>
+        `======== ${id}\n${pipelines.get(tools)!.correct(input, { finishReason }).guidance}\n`,
+    )
+    await expect(texts.join('\n')).toMatchFileSnapshot('__snapshots__/guidance-for-cases.txt')
+  })
+})
+
+test.for(having('text'))('$id raises no issue', ({ tools, input, finishReason }) => {
+  expect(fourSteps(pipelines.get(tools)!, input, finishReason)).toEqual({ issues: [], guidance: '', applied: input })
+})
+
+test('every issue quotes the text at its location', () => {
+  for (const { tools, input, finishReason } of cases) {
+    for (const { location, originalContent } of pipelines.get(tools)!.detect(input, { finishReason })) {
+      expect(originalContent).toBe(input.slice(location.startIndex, location.endIndex).slice(0, 200))
+    }
+  }
+})
+
+// prettier-ignore
+const DIALECTS: Dialect[] = [
+  'xml', 'hermes', 'json', 'qwen3-coder', 'invoke', 'dsml', 'deepseek-v3', 'glm', 'kimi', 'mistral', 'llama', 'pythonic', 'harmony',
+]
+
+describe.for(DIALECTS)('%s', (dialect) => {
+  const parser = new ToolParser({ tools: toolSets.coding })
+  const pipeline = pipelines.get('coding')!
+
+  test.for([
+    { name: 'write_to_file', args: { path: 'a.txt', content: 'one <b>{two}</b> [three]' } },
+    { name: 'git_status', args: {} },
+  ])('$name cut anywhere comes out of apply whole, or as no call', (call) => {
+    const whole = parser.render(call, { dialect })
+    for (let end = 1; end <= whole.length; end++) {
+      const { applied } = fourSteps(pipeline, whole.slice(0, end), 'length')
+      const { outcome } = parser.parse(whole.slice(0, end), { finishReason: 'length' })
+      if (outcome === 'call') expect(bare(parser.parse(applied).calls)).toEqual([call])
+      else expect(callsSeenIn(applied), applied).toEqual([])
+    }
+  })
+
+  test('the example is in the dialect of the reply, and is refused when it is copied', () => {
+    const lacking = new ToolParser({ tools: [{ name: 'write_to_file', parameters: { type: 'object' } }] }).render(
+      { name: 'write_to_file', args: { path: 'a.txt' } },
+      { dialect },
+    )
+    const [example] = pipeline.analyze(pipeline.detect(lacking)).examples
+    expect(parser.parse(example).outcome).toBe('retry')
+    expect(parser.parse(example.replace('__FILL_IN_content__', 'hi')).calls).toMatchObject([
+      { name: 'write_to_file', args: { path: 'a.txt', content: 'hi' }, dialect, repaired: false },
+    ])
+  })
+})

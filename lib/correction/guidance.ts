@@ -1,0 +1,136 @@
+// Words the parser's issues for the model. Every part has a bound, so guidance is short whatever the reply.
+
+import type { IssueType, XmlIssue } from '../parser/types'
+import { clip } from './clip'
+import { blocks, isCutOff, RANK } from './issues'
+import type { PluginGuard } from './plugins'
+import { callable, list, record, string } from './settings'
+import { CUT_OFF_TIP, FALLBACK_TIP, GENERAL_TIPS, tipFor } from './tips'
+import type { CorrectionGuidance, GuidanceStyle, GuidanceTemplate, GuidanceTemplates, Suggestion } from './types'
+
+const MAX_FINDINGS: Readonly<Record<GuidanceStyle, number>> = { basic: 1, detailed: 3, comprehensive: 4 }
+const MAX_EXAMPLES = 2
+const MAX_NAME = 64
+const MAX_QUOTE = 200
+const MAX_DESCRIPTION = 400
+const MAX_SUGGESTION = 1000
+const MAX_EXAMPLE = 1200
+
+export interface Occasion {
+  level: GuidanceStyle
+  attempt: number
+}
+
+export class GuidanceWriter {
+  private readonly templates: Map<string, GuidanceTemplate>
+
+  constructor(
+    templates: GuidanceTemplates,
+    private readonly guard: PluginGuard,
+  ) {
+    const entries = Object.entries(record('templates', templates))
+    this.templates = new Map(entries.map(([key, template]) => [key, callable(`templates.${key}`, template)]))
+  }
+
+  /** The parts of the guidance. `habits` are the faults that this model is known for. */
+  compose(
+    issues: readonly XmlIssue[],
+    occasion: Occasion,
+    habits: readonly IssueType[],
+  ): Pick<CorrectionGuidance, 'guidanceMessage' | 'examples' | 'preventionTips'> {
+    const chosen = worthSaying(issues, MAX_FINDINGS[occasion.level])
+    const findings = chosen.map((issue) => `- ${this.finding(issue, occasion)}`)
+    return {
+      guidanceMessage: [headline(chosen[0]), ...findings].join('\n'),
+      examples: distinct(chosen.map((issue) => issue.example))
+        .slice(0, MAX_EXAMPLES)
+        .map(clipExample),
+      preventionTips: tips(chosen, occasion.level, habits),
+    }
+  }
+
+  /** The parts as one text. */
+  join({ issues, guidanceMessage, examples, preventionTips }: CorrectionGuidance, occasion: Occasion): string {
+    const text = paragraphs(
+      string('guidance.guidanceMessage', guidanceMessage),
+      list('guidance.preventionTips', preventionTips ?? []).join('\n'),
+      showExamples(list('guidance.examples', examples ?? [])),
+    )
+    if (!this.templates.has('message') || !issues?.length) return text
+    return this.reword('message', worthSaying(issues, 1)[0], text, occasion) ?? text
+  }
+
+  /** One fault: what it is, where it is, and what to do. */
+  finding(issue: XmlIssue, occasion: Occasion, quote = issue.originalContent): string {
+    const place = quote.trim() && `\n  At line ${issue.location.line}: ${clip(quote.trim(), MAX_QUOTE)}`
+    const text = `${clip(issue.description, MAX_DESCRIPTION)} ${clip(issue.suggestion, MAX_SUGGESTION)}${place}`
+    if (this.templates.size === 0) return text
+    for (const key of [issue.code, issue.type, 'default']) {
+      const reworded = key === undefined || key === 'message' ? undefined : this.reword(key, issue, text, occasion)
+      if (reworded !== undefined) return reworded
+    }
+    return text
+  }
+
+  private reword(key: string, issue: XmlIssue, text: string, occasion: Occasion): string | undefined {
+    const template = this.templates.get(key)
+    return template && this.guard.text('template', key, () => template(structuredClone(issue), { text, ...occasion }))
+  }
+}
+
+/** Suggestions as one text, the first few of them. */
+export function joinSuggestions(suggestions: readonly Suggestion[], level: GuidanceStyle): string {
+  const shown = suggestions.slice(0, MAX_FINDINGS[level])
+  const examples = distinct(shown.map(({ example }) => example)).slice(0, MAX_EXAMPLES)
+  return paragraphs(shown.map(({ text }) => `- ${text}`).join('\n'), showExamples(examples.map(clipExample)))
+}
+
+/**
+ * The worst faults, each once. What stops the call comes first and, in a reply that was cut off, alone: its other
+ * faults may be no more than the cut.
+ */
+export function worthSaying(issues: readonly XmlIssue[], limit: number): XmlIssue[] {
+  const cut = issues.find(isCutOff)
+  if (cut) return [cut]
+  const weight = (issue: XmlIssue) => (blocks(issue) ? RANK.high + 1 : RANK[issue.severity])
+  const chosen: XmlIssue[] = []
+  for (const issue of issues.toSorted((a, b) => weight(b) - weight(a))) {
+    if (chosen.length === limit) break
+    if (!chosen.some(({ description }) => description === issue.description)) chosen.push(issue)
+  }
+  return chosen
+}
+
+function headline(issue: XmlIssue): string {
+  if (issue.code === 'no_call') return 'Nothing was run.'
+  const call = issue.tool === undefined ? 'tool call' : `${clip(issue.tool, MAX_NAME)} call`
+  return blocks(issue) ? `Your ${call} was not run.` : `Take more care with your next ${call}.`
+}
+
+function tips(issues: readonly XmlIssue[], level: GuidanceStyle, habits: readonly IssueType[]): string[] {
+  if (level === 'basic') return []
+  const own = isCutOff(issues[0])
+    ? [CUT_OFF_TIP]
+    : [...issues.map(({ type }) => tipFor(type) ?? FALLBACK_TIP), ...habits.map(tipFor)]
+  return distinct(level === 'detailed' ? own : [...own, ...GENERAL_TIPS])
+}
+
+function showExamples(examples: readonly string[]): string {
+  if (examples.length === 0) return ''
+  const lead = examples.some((example) => example.includes('__FILL_IN_'))
+    ? 'Write the call like this, with the real value in place of each FILL_IN mark:'
+    : 'Write the call like this:'
+  return [lead, ...examples].join('\n')
+}
+
+function clipExample(example: string): string {
+  return clip(example, MAX_EXAMPLE)
+}
+
+function paragraphs(...texts: string[]): string {
+  return texts.filter(Boolean).join('\n\n')
+}
+
+function distinct(texts: readonly (string | undefined)[]): string[] {
+  return [...new Set(texts)].filter((text) => text !== undefined)
+}
