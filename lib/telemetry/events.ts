@@ -1,8 +1,5 @@
 import type { Dialect, IssueType, Outcome } from '../parser/types'
 
-/** The `node:diagnostics_channel` on which every pipeline publishes. */
-export const TELEMETRY_CHANNEL = 'toolxml:telemetry'
-
 interface EventFields {
   /** Milliseconds since the epoch. */
   time: number

@@ -4,8 +4,9 @@
 import { channel } from 'node:diagnostics_channel'
 import type { Outcome, ParseResult, XmlIssue } from '../parser/types'
 import { BoundedMap } from './bounded-map'
-import { type LoopEvent, type PipelineStats, type ReplyEvent, TELEMETRY_CHANNEL, type TelemetryEvent } from './events'
+import type { LoopEvent, PipelineStats, ReplyEvent, TelemetryEvent } from './events'
 import { Latencies } from './latencies'
+import { TELEMETRY_CHANNEL } from './protocol'
 
 const CHANNEL = channel(TELEMETRY_CHANNEL)
 const MAX_ISSUE_TYPES = 100

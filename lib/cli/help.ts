@@ -1,0 +1,29 @@
+export const HELP = `Usage: toolxml COMMAND [FILE] [OPTIONS]
+
+Commands:
+  parse [FILE]       Print the tool calls in a model's reply
+  repair [FILE]      Print the reply with its safe repairs made
+  check [FILE]       Draw each issue under its line, and print the guidance
+  report EVENTS...   Build a dashboard from telemetry files
+
+With no file, or with -, a command reads standard input.
+
+Options of parse, repair and check:
+  -t, --tools FILE       The tools, as JSON: a list, or an object with "tools"
+  -p, --preset NAME      Built-in tools: cline or orchestrator (default: both)
+  --finish-reason WHY    Why the model stopped, such as stop or length
+  --exact                Keep the reply's CRLF line ends and outer blank lines
+
+Options of report:
+  -o, --output FILE      Where the page goes (default: report.html)
+
+Options of every command:
+  --json                 Print JSON
+  -h, --help             Print this help
+  -v, --version          Print the version
+
+Exit codes:
+  0   Done: the reply's calls are safe to run, or it has none
+  1   A call was meant, but is not safe to run
+  2   Bad arguments, or a file that cannot be read or written
+  3   From check: the calls are safe, but needed a repair`

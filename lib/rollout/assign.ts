@@ -1,0 +1,20 @@
+import { createHash } from 'node:crypto'
+
+/**
+ * Weighted rendezvous hashing: each variant draws a lot from the key, and the best lot wins. So the order of the
+ * variants does not matter, and a weight that grows only gains users: nobody moves between the other variants.
+ * Users keep their variant across processes and releases only while this function stays as it is.
+ */
+export function assign(salt: string, key: string, weights: ReadonlyMap<string, number>): string {
+  let winner = ''
+  let best = 0
+  for (const [variant, weight] of weights) {
+    const digest = createHash('sha256')
+      .update(JSON.stringify([salt, variant, key]))
+      .digest()
+    const uniform = (digest.readUIntBE(0, 6) + 0.5) / 2 ** 48
+    const lot = weight / -Math.log(uniform)
+    if (lot > best) [winner, best] = [variant, lot]
+  }
+  return winner
+}

@@ -1,0 +1,2 @@
+export { Rollout } from './rollout'
+export type { Alert, AlertRule, RolloutOptions, Variant } from './types'

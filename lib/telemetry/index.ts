@@ -1,0 +1,5 @@
+export { type FileSink, fileSink } from './file-sink'
+export type { GuardOptions } from './guard'
+export { type Meter, type OpenTelemetryOptions, openTelemetrySink } from './open-telemetry'
+export { TELEMETRY_CHANNEL } from './protocol'
+export { subscribe, type Subscription } from './subscribe'
