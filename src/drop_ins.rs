@@ -33,17 +33,9 @@ pub fn parse_xml_object(text: JsText, tape: JsTape) -> Result<Extra> {
     })
 }
 
-/// Writes whether the text is JSON or XML; then its value, or else its items.
 #[napi(catch_unwind, ts_args_type = "text: string, tape: Uint32Array", ts_return_type = "string | undefined")]
 pub fn parse_list(text: JsText, tape: JsTape) -> Result<Extra> {
-    transcribe(text, tape, |source, tape| {
-        let list = compat::parse_list(source);
-        tape.flag(list.is_some());
-        match list {
-            Some(list) => tape.value(&list),
-            None => compat::split_list(source).for_each(|item| tape.span(item)),
-        }
-    })
+    transcribe(text, tape, compat::write_list)
 }
 
 #[napi(catch_unwind)]

@@ -29,9 +29,8 @@ export function toStringArrayFlexible(value: unknown): string[] | undefined {
 function itemsOf(text: string): string[] {
   checkLength('value', text.length)
   const tape = new TapeReader(text, native.parseList(text, TAPE))
-  const isStructured = tape.flag()
-  if (isStructured) return native.allLeaves(tape.value(), new Map())
-  const items: string[] = []
-  while (!tape.done) items.push(tape.text())
-  return items
+  const items = new Set<string>()
+  while (!tape.done) items.add(String(tape.value()).trim())
+  items.delete('')
+  return [...items]
 }

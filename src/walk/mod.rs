@@ -11,17 +11,17 @@ use std::ffi::CStr;
 use napi::bindgen_prelude::Utf16String;
 use napi::{Env, Error, Result, Status, ValueType};
 use napi_derive::napi;
+use toolxml_core::compat::MAX_LEVEL;
 use toolxml_core::scan::is_space;
 
 use js_value::{JsAny, JsMap};
 
-const MAX_LEVEL: u32 = 5;
 const PREFERRED_KEYS: [&CStr; 6] = [c"query", c"value", c"text", c"label", c"name", c"title"];
 /// Remembering an object costs about this many steps, so a smaller one is walked again instead.
 const SMALL_OBJECT: usize = 16;
 /// The same, for the length of a string.
 const SHORT_STRING: usize = 1024;
-/// Getters can make up values without end, so a walk stops here. No text within the length limit has as many.
+/// Getters can make up values without end, so a walk stops here.
 const MAX_STEPS: usize = 1 << 25;
 /// After this many empty places an array is read by its keys: its length may be billions.
 const MAX_HOLES: u32 = 1024;

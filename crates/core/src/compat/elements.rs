@@ -44,14 +44,14 @@ impl Document<'_> {
         let is_markup = first.is_some();
         let (mut children, mut has_body) = (Members::new(&self.source, Repeats::ArrayIfDifferent), false);
         let (mut at, end) = (call.body.start(), call.body.end());
-        let mut first_child = first.and_then(|tag| self.element(tag, end));
         // A doubled opening tag is no child.
-        if let (Some(tag), None) = (first, first_child)
+        if let Some(tag) = first
             && self.source.bytes(tag.name) == self.source.bytes(call.tag.name)
+            && self.element(tag, end).is_none()
         {
             at = tag.span.end();
         }
-        while let Some(child) = first_child.take().or_else(|| self.next_element(at, end, is_markup)) {
+        while let Some(child) = self.next_element(at, end, is_markup) {
             at = child.end;
             has_body |= child.tag.kind == TagKind::Open;
             if child.tag.kind == TagKind::Open || !child.tag.attributes.is_empty() {

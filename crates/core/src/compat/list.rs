@@ -3,28 +3,51 @@
 use std::collections::HashSet;
 
 use super::{coerce_primitive, parse_xml_object};
-use crate::scan::{MAX_DEPTH, Source, Span, Value, is_space};
+use crate::scan::{MAX_DEPTH, Source, Span, Text, Value, is_space};
+use crate::tape::Tape;
 
-/// The JSON array or the elements that the text is.
-pub fn parse_list(source: &Source) -> Option<Value> {
-    parse_xml_object(source).or_else(|| {
-        Some(coerce_primitive(source, source.all(), MAX_DEPTH)).filter(|value| matches!(value, Value::Array(_)))
-    })
+/// How many levels down a leaf still counts.
+pub const MAX_LEVEL: u32 = 5;
+
+/// Whether each leaf is a number, and how it is written.
+type Seen<'a> = HashSet<(bool, &'a [u16])>;
+
+/// Writes the items as values: the leaves of a JSON array or of elements, or else the pieces of the text.
+///
+/// JavaScript spells the numbers, trims, and drops blanks and repeats. Plain repeats are left out here already, to
+/// keep the tape short.
+pub fn write_list(source: &Source, tape: &mut Tape) {
+    let array =
+        || Some(coerce_primitive(source, source.all(), MAX_DEPTH)).filter(|json| matches!(json, Value::Array(_)));
+    match parse_xml_object(source).or_else(array) {
+        Some(list) => write_leaves(source, &list, 0, &mut HashSet::new(), tape),
+        None => write_pieces(source, tape),
+    }
 }
 
-/// The items between commas and line breaks or, with none of those, between spaces: trimmed, without repeats.
-pub fn split_list(source: &Source) -> impl Iterator<Item = Span> {
+fn write_leaves<'a>(source: &'a Source, value: &'a Value, level: u32, seen: &mut Seen<'a>, tape: &mut Tape) {
+    let mut descend = |inner| write_leaves(source, inner, level + 1, seen, tape);
+    match value {
+        _ if level > MAX_LEVEL => {}
+        Value::Null => {}
+        Value::Array(items) => items.iter().for_each(descend),
+        Value::Object(members, _) => members.iter().for_each(|member| descend(&member.value)),
+        Value::String(text) if !seen.insert((false, text.units(source))) => {}
+        Value::Number(_, digits) if !seen.insert((true, digits.units(source))) => {}
+        leaf => tape.value(leaf),
+    }
+}
+
+/// Splits on commas and line breaks or, with none of those, on spaces.
+fn write_pieces(source: &Source, tape: &mut Tape) {
     let is_separator = |unit: u16| matches!(unit, 0x2C | 0x0A | 0x0D | 0x2028 | 0x2029);
     let text = source.trim(source.all());
     let has_separator = source.units(text).iter().any(|&unit| is_separator(unit));
     let (mut at, mut seen) = (text.start(), HashSet::new());
-    source
-        .units(text)
-        .split(move |&unit| if has_separator { is_separator(unit) } else { is_space(unit) })
-        .map(move |piece| {
-            let span = Span::new(at, at + piece.len());
-            at = span.end() + 1;
-            source.trim(span)
-        })
-        .filter(move |&item| !item.is_empty() && seen.insert(source.units(item)))
+    for piece in source.units(text).split(|&unit| if has_separator { is_separator(unit) } else { is_space(unit) }) {
+        if seen.insert(piece) {
+            tape.value(&Value::String(Text::Span(Span::new(at, at + piece.len()))));
+        }
+        at += piece.len() + 1;
+    }
 }

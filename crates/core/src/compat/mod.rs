@@ -21,7 +21,7 @@ mod xml_call;
 pub use assistant_message::{Names, PARAM_NAMES, TOOL_NAMES, write_assistant_message};
 pub use elements::parse_xml_object;
 pub use extract::{Occurrence, occurrences};
-pub use list::{parse_list, split_list};
+pub use list::{MAX_LEVEL, write_list};
 pub use primitive::coerce_primitive;
 pub use salvage::{salvage_edits, salvage_whole_edits};
 pub use tool_call::{ToolCall, parse_tool_call};

@@ -4,7 +4,7 @@ use crate::scan::json::{Grammar, read_json, unfence};
 use crate::scan::{Source, Span, Text, Value, loses_digits, read_number};
 
 /// The literal, number or JSON that `span` spells, nested `max_depth` deep at most. Otherwise its text, untrimmed.
-#[inline]
+#[inline(always)]
 pub fn coerce_primitive(source: &Source, span: Span, max_depth: usize) -> Value {
     let trimmed = source.trim(span);
     let value = match source.bytes(trimmed) {
