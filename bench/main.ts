@@ -8,6 +8,7 @@ import type { Suite } from './suite'
 const SUITES: Record<string, () => Promise<{ suite: Suite }>> = {
   'drop-ins': () => import('./suites/drop-ins'),
   'drop-ins-scaling': () => import('./suites/drop-ins-scaling'),
+  parser: () => import('./suites/parser'),
   correction: () => import('./suites/correction'),
 }
 

@@ -51,7 +51,6 @@ fn finish_of(number: u32) -> Finish {
 #[napi]
 pub struct NativeParser {
     parser: Rc<Parser>,
-    max_depth: usize,
 }
 
 #[napi]
@@ -61,17 +60,17 @@ impl NativeParser {
         let specs: Vec<_> =
             options.names.into_iter().zip(options.schemas).map(|(name, schema)| ToolSpec { name, schema }).collect();
         let tools = Tools::new(&specs).map_err(|message| Error::new(Status::InvalidArg, message))?;
-        let max_depth = options.max_depth as usize;
+
         let options = Options {
             dialects: options.dialects.into_iter().map(|dialect| dialect as usize).collect(),
-            max_depth,
+            max_depth: options.max_depth as usize,
             max_issues: options.max_issues as usize,
             trust_stop: options.trust_stop,
             start_with_reasoning: options.start_with_reasoning,
             unlisted_tools: options.unlisted_tools,
             decode_entities: options.decode_entities.iter().map(|name| name.to_vec()).collect(),
         };
-        Ok(Self { parser: Rc::new(Parser::new(tools, options)), max_depth })
+        Ok(Self { parser: Rc::new(Parser::new(tools, options)) })
     }
 
     /// With `repairs`, the result is followed by a flag and, if it is set, the repaired text.
@@ -98,27 +97,26 @@ impl NativeParser {
         ts_args_type = "name: string, args: string, dialect: number, checks: boolean, tape: Uint32Array",
         ts_return_type = "string | undefined"
     )]
-    #[expect(clippy::needless_pass_by_value, reason = "Node-API arguments are owned")]
+    #[allow(clippy::needless_pass_by_value, reason = "Node-API arguments are owned")]
     pub fn render(&self, name: Utf16String, args: JsText, dialect: u32, checks: bool, tape: JsTape) -> Result<Extra> {
-        args.read(|source| {
-            let (arguments, dialect) = (self.members(source)?, dialect as usize);
+        transcribe(args, tape, |source, tape| {
+            let (arguments, dialect) = (members(source), dialect as usize);
             let written = if checks {
                 self.parser.render(source, &name, &arguments, dialect)
             } else {
                 Ok(Parser::sketch(source, &name, &arguments, dialect))
             };
-            tape.write(|tape| {
-                tape.flag(written.is_ok());
-                tape.copy(&written.unwrap_or_else(|attempt| attempt));
-            })
-        })?
+            tape.flag(written.is_ok());
+            tape.copy(&written.unwrap_or_else(|attempt| attempt));
+        })
     }
+}
 
-    fn members(&self, source: &Source) -> Result<Vec<Member>> {
-        match read_json(source, source.all(), Grammar::Repairing, self.max_depth) {
-            Some(Value::Object(members, _)) => Ok(members),
-            _ => Err(Error::new(Status::InvalidArg, "call.args nests deeper than limits.maxDepth")),
-        }
+/// Of a JSON object whose depth `lib/parser/to-json.ts` has bounded.
+fn members(source: &Source) -> Vec<Member> {
+    match read_json(source, source.all(), Grammar::Repairing, usize::MAX) {
+        Some(Value::Object(members, _)) => members,
+        _ => Vec::new(),
     }
 }
 

@@ -1,5 +1,5 @@
 import type { NativeParser } from '../../binding.js'
-import { checkLength, checkText, wrongType } from '../checks'
+import { checkText, wrongType } from '../checks'
 import { native } from '../native'
 import { TAPE, TapeReader } from '../tape'
 import { finishOf } from './finish'
@@ -7,6 +7,7 @@ import { decodedArguments, dialectIndex, dialectsOf, flagOf, limitsOf } from './
 import { toolsPrompt } from './prompt'
 import { DIALECTS, readResult } from './read'
 import { Stream } from './stream'
+import { toJson } from './to-json'
 import { type PlainTool, plainTools } from './tools'
 import type {
   Dialect,
@@ -133,20 +134,13 @@ export class ToolParser {
     if (!call || typeof call !== 'object') throw wrongType('call', 'an object', call)
     const { name, args = {} } = call
     checkText('call.name', name)
-    if (!args || typeof args !== 'object' || Array.isArray(args)) throw wrongType('call.args', 'an object', args)
-    const json = JSON.stringify(args, refuseNonFinite)
-    checkLength('call.args', json.length, this.#maxLength)
+
+    const json = toJson('call.args', args, this.#maxLength)
+    if (!json?.startsWith('{')) throw wrongType('call.args', 'an object', args)
     const tape = new TapeReader(
       '',
       this.#native.render(name, json, dialectIndex('options.dialect', dialect), checks, TAPE),
     )
     return [tape.flag(), tape.text()]
   }
-}
-
-/** `JSON.stringify` would turn these into null without a word. */
-function refuseNonFinite(key: string, value: unknown): unknown {
-  if (typeof value === 'number' && !Number.isFinite(value))
-    throw new TypeError(`call.args holds ${value} at ${JSON.stringify(key)}`)
-  return value
 }

@@ -1,6 +1,7 @@
 // Tools as users have them, brought to one shape.
 
 import { wrongType } from '../checks'
+import { toJson } from './to-json'
 import type { Tool, ToolDefinition } from './types'
 
 export interface PlainTool {
@@ -14,6 +15,7 @@ interface StandardSchema {
   '~standard'?: { jsonSchema?: { input?(options: { target: string }): unknown } }
 }
 
+const MAX_SCHEMA_LENGTH = 4 * 1024 * 1024
 const NO_ARGUMENTS = { type: 'object', properties: {} }
 
 export function plainTools(tools: readonly Tool[]): PlainTool[] {
@@ -28,8 +30,10 @@ function plainTool(tool: Tool, index: number): PlainTool {
   if (typeof name !== 'string') throw wrongType(`tools[${index}].name`, 'a string', name)
   if (name.trim() === '') throw new TypeError(`tools[${index}].name must not be blank`)
   try {
-    const schema = JSON.stringify(
+    const schema = toJson(
+      'its schema',
       jsonSchema(definition.parameters ?? definition.inputSchema ?? definition.input_schema),
+      MAX_SCHEMA_LENGTH,
     )
     return typeof description === 'string' ? { name, description, schema } : { name, schema }
   } catch (cause) {

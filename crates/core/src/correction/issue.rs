@@ -2,6 +2,9 @@
 
 use crate::scan::{Span, Text};
 
+/// An issue quotes at most this much of the reply.
+pub const MAX_QUOTE: usize = 200;
+
 /// What a fault means for its call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effect {
@@ -134,6 +137,12 @@ pub struct Issues {
     unlisted: u32,
     retries: u32,
     repaired: bool,
+}
+
+impl Extend<Issue> for Issues {
+    fn extend<T: IntoIterator<Item = Issue>>(&mut self, issues: T) {
+        issues.into_iter().for_each(|issue| self.push(issue));
+    }
 }
 
 impl Issues {

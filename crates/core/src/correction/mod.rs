@@ -4,6 +4,6 @@ mod issue;
 mod placeholder;
 mod repair;
 
-pub use issue::{Code, Effect, Issue, Issues};
+pub use issue::{Code, Effect, Issue, Issues, MAX_QUOTE};
 pub use placeholder::{PLACEHOLDER, abridge, placeholder};
 pub use repair::repair;

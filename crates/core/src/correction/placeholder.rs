@@ -1,6 +1,7 @@
 //! What stands for a value in an example. Small models copy placeholders, so a call that holds one is refused.
 
-use crate::scan::{Member, Source, Span, Value, utf16};
+use super::{Code, Issue, Issues};
+use crate::scan::{Member, Source, Value, utf16};
 
 /// How every placeholder starts. It has no `<`, `{` or `[`, so it reads the same in every dialect and escaped.
 pub const PLACEHOLDER: &str = "__FILL_IN_";
@@ -15,15 +16,36 @@ pub fn placeholder(name: &[u16]) -> Value {
     Value::String([&utf16(PLACEHOLDER), name, &utf16("__")].concat().into())
 }
 
-/// The arguments for an example: long values give way to placeholders.
-pub fn abridge(source: &Source, arguments: &[Member]) -> Vec<Member> {
-    let abridge_one = |member: &Member| {
-        let fits = size(source, &member.value) <= MAX_VALUE_SIZE;
-        let value = if fits { member.value.clone() } else { placeholder(member.key.units(source)) };
-        Member { key: member.key.clone(), value, span: Span::default() }
+/// Faults after which a value that was read may not be the one that was meant.
+const CASTS_DOUBT: [Code; 6] = [
+    Code::LooseText,
+    Code::LeftoverClosingTag,
+    Code::InsideUnknownElement,
+    Code::AmbiguousValueEnd,
+    Code::AmbiguousBracket,
+    Code::InvalidJson,
+];
+
+/// The arguments for an example. Models copy examples, so a value that is long or in doubt is a placeholder.
+pub fn abridge(source: &Source, arguments: &[Member], issues: &Issues) -> Vec<Member> {
+    let is_in_doubt = |name: &[u16]| {
+        let is_about = |issue: &Issue| issue.argument.as_deref().is_none_or(|path| path.starts_with(name));
+        issues.list().iter().any(|issue| CASTS_DOUBT.contains(&issue.code) && is_about(issue))
     };
-    let has_short_name = |member: &&Member| member.key.units(source).len() <= MAX_NAME;
-    arguments.iter().filter(has_short_name).take(MAX_ARGUMENTS).map(abridge_one).collect()
+    let is_shown = |name: &[u16]| {
+        let is_unknown = |issue: &Issue| issue.code == Code::UnknownArgument && issue.argument.as_deref() == Some(name);
+        name.len() <= MAX_NAME && (issues.is_safe() || !issues.list().iter().any(is_unknown))
+    };
+    let abridge_one = |member: &Member| {
+        let name = member.key.units(source);
+        let is_kept = size(source, &member.value) <= MAX_VALUE_SIZE && !is_in_doubt(name);
+        Member {
+            key: member.key.clone(),
+            value: if is_kept { member.value.clone() } else { placeholder(name) },
+            span: member.span,
+        }
+    };
+    arguments.iter().filter(|member| is_shown(member.key.units(source))).take(MAX_ARGUMENTS).map(abridge_one).collect()
 }
 
 fn size(source: &Source, value: &Value) -> usize {

@@ -5,7 +5,7 @@ use super::{Finish, Parser};
 use crate::correction::{Code, Issue, Issues, PLACEHOLDER};
 use crate::dialect::Place;
 use crate::scan::{Scan, Source, Span, Text};
-use crate::schema::{Entry, Tools, Typer};
+use crate::schema::{Entry, Tool, Tools, Typer};
 
 /// What every reader needs at hand.
 #[derive(Clone, Copy)]
@@ -19,6 +19,11 @@ pub(super) struct Context<'a> {
 impl<'a> Context<'a> {
     pub fn tools(&self) -> &'a Tools {
         &self.parser.tools
+    }
+
+    /// A call of no known tool is read as one that takes any arguments, to find its end.
+    pub fn schema(&self, tool: Option<usize>) -> &'a Tool {
+        self.tools().get(tool.unwrap_or(self.tools().unlisted()))
     }
 
     pub fn is_cut(&self) -> bool {
@@ -72,17 +77,19 @@ impl<'a> Context<'a> {
     ) -> Call {
         let span = Span::new(origin.start, end);
         let mut issues = origin.issues;
-        let schema = self.tools().get(tool.unwrap_or(self.tools().unlisted()));
+
         if issues.is_safe()
             && let Some(start) = self.source.up_to(end).find_literal(span.start(), PLACEHOLDER)
         {
             let word = self.source.up_to(end).word(start).unwrap_or(span);
-            issues.push(Issue::new(Code::Placeholder, word));
+            let holder = entries.iter().find(|entry| entry.span.range().contains(&start));
+            let argument = holder.map(|entry| entry.key.units(self.source).into());
+            issues.push(Issue { argument, ..Issue::new(Code::Placeholder, word) });
         }
         // A call that is already broken is typed only for its example: what it lacks follows from the first fault.
         let is_whole = issues.is_safe();
         let mut typer = self.typer(if is_whole { std::mem::take(&mut issues) } else { Issues::default() });
-        let arguments = typer.arguments(schema, entries, span);
+        let arguments = typer.arguments(self.schema(tool), entries, span);
         let issues = if is_whole { typer.issues } else { issues };
         Call {
             tool,

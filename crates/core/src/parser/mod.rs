@@ -5,7 +5,7 @@
 mod call;
 mod context;
 mod element;
-mod envelope;
+
 mod events;
 mod json_call;
 mod machine;
@@ -13,6 +13,7 @@ mod render;
 mod start;
 mod stream;
 mod transcript;
+mod unreadable;
 
 pub use call::Call;
 pub use events::Event;
@@ -87,6 +88,11 @@ impl Parser {
 
     pub fn parse(&self, source: &Source, finish: Finish) -> Reply {
         Machine::new(self, None).finish(self, source, finish).0
+    }
+
+    /// The tool that `written` names. Llama calls its built-in tools as `name.call`.
+    fn find_tool(&self, written: &[u16]) -> Option<usize> {
+        self.tools.find(written).or_else(|| self.tools.find(written.strip_suffix(&b".call".map(u16::from))?))
     }
 
     fn reads(&self, dialect: DialectId) -> bool {

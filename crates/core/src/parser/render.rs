@@ -1,17 +1,13 @@
 //! The other direction: a call as text.
 
+use super::machine::Machine;
 use super::{Call, Finish, Parser};
 use crate::correction::abridge;
 use crate::dialect::{DIALECTS, DialectId, Shield, Writer};
 use crate::scan::{Buffer, Member, Source};
 
 impl Parser {
-    /// The tool that `written` names. Llama calls its built-in tools as `name.call`.
-    pub(super) fn find_tool(&self, written: &[u16]) -> Option<usize> {
-        self.tools.find(written).or_else(|| self.tools.find(written.strip_suffix(&b".call".map(u16::from))?))
-    }
-
-    /// Text that parses back to this very call, with nothing to repair. Otherwise the call that it parses to.
+    /// Text that parses back to this very call, with nothing to repair. Otherwise the plainest attempt.
     pub fn render(
         &self,
         source: &Source,
@@ -24,7 +20,7 @@ impl Parser {
             let text = write(source, name, arguments, dialect, shield);
             let buffer = Buffer::new(&text);
             let written = buffer.source();
-            let reply = super::machine::Machine::outside_reasoning().finish(self, &written, Finish::Cut).0;
+            let reply = Machine::outside_reasoning().finish(self, &written, Finish::Cut).0;
             let is_same =
                 |call: &Call| call.name(self, &written) == name && call.has_arguments(&written, arguments, source);
             if let ([call], None) = (reply.calls.as_slice(), &reply.broken)
@@ -48,7 +44,7 @@ impl Parser {
         Some(write(
             source,
             call.name(self, source),
-            &abridge(source, &call.arguments),
+            &abridge(source, &call.arguments, &call.issues),
             call.dialect,
             Shield::WhereNeeded,
         ))

@@ -1,13 +1,14 @@
 //! What starts at a place in prose: a call with the wrappers around it, a marker, or nothing.
 
-use super::call::{Origin, Read, Rest};
+use super::call::{Origin, Read};
 use super::context::{Context, Effort};
 use super::element::ElementReader;
 use super::events::Events;
 use super::json_call::JsonCallReader;
+use super::unreadable::unreadable;
 use crate::correction::{Code, Issue, Issues};
-use crate::dialect::{self, Mark, Marker, Naming, Opening, Place, Wrapper, spells};
-use crate::scan::{END, Head, Scan, Span, Text};
+use crate::dialect::{self, Marker, Naming, Opening, Place, Wrapper};
+use crate::scan::{END, Scan};
 use crate::schema::same_name;
 
 const MAX_WRAPPERS: usize = 4;
@@ -110,83 +111,4 @@ pub(super) fn continues_as_sentence(cx: &Context, at: usize) -> Scan<bool> {
     let after_sign = at + usize::from(b",.:;!?)".contains(&source.peek(at)?));
     let next = source.skip_indent(after_sign)?;
     Ok(if matches!(source.peek(next)?, b'\n' | END) { after_sign > at } else { next > after_sign })
-}
-
-/// No dialect opens at `place`. It is a broken call if a wrapper, or the start of a tag, shows that one was meant.
-fn unreadable(cx: &Context, mut origin: Origin, place: &Place, opened: Option<&Wrapper>) -> Scan<Option<Read>> {
-    let source = cx.source;
-    let is_explicit = place.wrapper.is_some_and(|wrapper| wrapper.explicit);
-    let ends_early = if place.is_byte(&[END]) { opened.is_some() && is_explicit } else { is_cut_opening(cx, place) };
-    let unknown_tag = match place.mark {
-        Mark::Tag(head) if !head.closing && is_explicit => Some(head),
-        _ => None,
-    };
-    let is_meant = match opened {
-        _ if ends_early => cx.is_cut() || !origin.in_sentence || !place.is_byte(&[END]),
-        _ if unknown_tag.is_some() => true,
-        Some(wrapper) if is_explicit => {
-            let in_prose = origin.in_sentence || continues_as_sentence(cx, wrapper.span.end())?;
-            !in_prose || wrapper.head.is_none() && !origin.in_code
-        }
-        _ => false,
-    };
-    if !is_meant {
-        return Ok(None);
-    }
-    let (name, end, rest) = if ends_early {
-        origin.issues.push(Issue::new(cx.ended_early(Code::UnfinishedCall), Span::new(origin.start, source.len())));
-        (Span::at(place.at), place.at + usize::from(opened.is_none()), Rest::All)
-    } else {
-        let is_tool_tag = |head: &Head| {
-            dialect::argument(place).is_ok_and(|tag| tag.is_none()) && !cx.tools().has_argument(source.units(head.name))
-        };
-        dialect::argument(place)?;
-        let name = unknown_tag.filter(is_tool_tag).map_or(Span::at(place.at), |head| head.name);
-        let span = if name.is_empty() { Span::new(origin.start, place.at) } else { name };
-        if place.is_tool(name) {
-            origin.issues.push(Issue::new(Code::LooseText, name));
-        } else {
-            cx.check_name(None, &Text::Span(name), span, &mut origin.issues);
-        }
-        (name, place.at + usize::from(opened.is_none()), Rest::ToCloser(name))
-    };
-    let named = if let (true, Mark::Tag(head)) = (ends_early, place.mark) { head.name } else { name };
-    let tool = cx.tools().find(source.units(named));
-    Ok(Some(Read::Calls {
-        calls: vec![cx.conclude(origin, tool, Text::Span(if tool.is_some() { named } else { name }), &[], end)],
-        end,
-        rest,
-    }))
-}
-
-/// Whether the reply ends inside what would have opened a call.
-fn is_cut_opening(cx: &Context, place: &Place) -> bool {
-    let source = cx.source;
-    let unfinished = source.as_partial();
-    // Only an answer that the end of the text has changed counts, so it cannot depend on the chunks.
-    match place.mark {
-        _ if !source.is_complete() => false,
-        Mark::Tag(head) if !head.closing && head.name.end() == source.len() => {
-            let written = source.units(head.name);
-            let starts_tool =
-                cx.tools().names().any(|name| name.get(..written.len()).is_some_and(|name| same_name(name, written)));
-            let is_telling = written.len() >= 3 && !head.spaced || source.starts_line(place.at);
-            head.marked || is_telling && (starts_tool || Wrapper::could_start_with(source, head.name))
-        }
-        Mark::Tag(head) if !head.closing => {
-            let opens_call = place.is_tool(head.name)
-                || Wrapper::is_explicit_word(source, head.name)
-                || spells(source, head.name, "function");
-            let is_unfinished =
-                || unfinished.finish_tag(head).is_err() || Place { source: &unfinished, ..*place }.label(head).is_err();
-            opens_call && is_unfinished() && (source.starts_line(place.at) || source.find(place.at, b'=').is_some())
-        }
-        Mark::Byte(b'<') if Place::new(&unfinished, place.tools, false, place.at).is_err() => {
-            let Ok(Some(name)) = source.bars(place.at + 1) else { return cx.is_cut() && source.starts_line(place.at) };
-            let name = &source.shadow()[name..];
-            cx.is_cut() || [&b"tool"[..], b"DSML", b"python"].iter().any(|word| name.starts_with(word))
-        }
-        Mark::Byte(b'[') => source.len() - place.at >= 5 && unfinished.eat(place.at, "[TOOL_CALLS]").is_err(),
-        _ => false,
-    }
 }

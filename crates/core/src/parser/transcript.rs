@@ -1,12 +1,9 @@
 //! Writes results and events to the tape, in the order that `lib/parser/read.ts` reads them.
 
 use super::{Call, Event, Parser, Reply};
-use crate::correction::{Code, Effect, Issue};
+use crate::correction::{Code, Effect, Issue, MAX_QUOTE};
 use crate::scan::{MAX_NAME, Source, Span};
 use crate::tape::Tape;
-
-/// An issue quotes at most this much of the reply.
-const MAX_QUOTE: usize = 200;
 
 /// Keeps its place among the lines, so that locating every issue of a reply is one pass.
 #[derive(Debug, Default)]

@@ -16,7 +16,7 @@ impl Source<'_> {
     /// `span` without one trailing line break and the indent after it.
     pub fn strip_trailing_break(&self, span: Span) -> Option<Span> {
         let bytes = self.bytes(span);
-        let unindented = &bytes[..bytes.iter().rposition(|byte| !matches!(byte, b' ' | b'\t'))? + 1];
+        let unindented = &bytes[..=bytes.iter().rposition(|byte| !matches!(byte, b' ' | b'\t'))?];
         let line = unindented.strip_suffix(b"\n")?;
         Some(Span::new(span.start(), span.start() + line.strip_suffix(b"\r").unwrap_or(line).len()))
     }

@@ -14,6 +14,7 @@ use crate::scan::{Member, Span, Value, utf16};
 
 /// `allOf` of several `anyOf` multiplies out. These bound it.
 const MAX_ALTERNATIVES: usize = 4096;
+const MAX_PARTS: usize = 256;
 const MAX_NODES: usize = 50_000;
 
 type BoundRule = (&'static str, &'static [Kind], fn(f64, f64) -> bool);
@@ -86,6 +87,9 @@ impl<'a> Compiler<'a> {
                     continue;
                 }
                 flat.push(part);
+                if flat.len() > MAX_PARTS {
+                    return Err(format!("its schema joins more than {MAX_PARTS} schemas for one value"));
+                }
                 unread.extend(list(part, "allOf")?.into_iter().flatten().rev());
                 unread.extend(part.get("$ref").map(|target| self.resolve(target)).transpose()?);
                 choices.extend([list(part, "anyOf")?, list(part, "oneOf")?].into_iter().flatten());

@@ -22,7 +22,12 @@ pub fn looks_like(written: &[u16], name: &[u16]) -> bool {
     let (written, name) = (letters(written), letters(name));
     let (short, long) = if written.len() <= name.len() { (&written, &name) } else { (&name, &written) };
     let is_part = short.len() >= 3 && (long.starts_with(short) || long.ends_with(short));
-    is_part || strsim::generic_damerau_levenshtein(&written, &name) <= if name.len() > 5 { 2 } else { 1 }
+    let max_edits = if name.len() > 5 { 2 } else { 1 };
+    // Each letter that only one has takes an edit. That rules out most names before the costly distance.
+    let foreign = |a: &[u16], b: &[u16]| a.iter().filter(|letter| !b.contains(letter)).count();
+    is_part
+        || foreign(&written, &name).max(foreign(&name, &written)) <= max_edits
+            && strsim::generic_damerau_levenshtein(&written, &name) <= max_edits
 }
 
 /// Finds a name among many in logarithmic time.

@@ -3,13 +3,14 @@
 mod body;
 mod next;
 mod recover;
+mod search;
 mod value;
 
 use super::call::{Origin, Read, Rest};
 use super::context::{Context, Effort};
-use super::envelope::{embedded_json, is_arguments_key, is_bookkeeping};
 use super::events::Events;
-use crate::correction::{Code, Issue};
+use super::json_call::envelope::{embedded_json, is_arguments_key, is_bookkeeping};
+use crate::correction::{Code, Issue, MAX_QUOTE};
 use crate::dialect::{ArgumentTag, ElementCall, Form, Naming, closing_tag, spells};
 use crate::scan::json::JsonReader;
 use crate::scan::{Scan, Span, Tag, TagKind, Text, Value, utf16};
@@ -23,7 +24,10 @@ enum State {
     /// Before an argument, or the call's end.
     Between,
     Value(OpenValue),
-    Json(Box<JsonReader>),
+    Json {
+        reader: Box<JsonReader>,
+        is_fenced: bool,
+    },
     /// Text where an argument should be, which starts at this offset.
     BareText(usize),
 }
@@ -59,7 +63,7 @@ impl ElementReader {
         let listed = cx.tools().find(source.units(call.name));
         let tool = listed.or((call.naming == Naming::TagName).then(|| cx.tools().unlisted()));
         cx.check_name(tool, &Text::Span(call.name), call.name, &mut origin.issues);
-        call.issue.take().into_iter().for_each(|issue| origin.issues.push(issue));
+        origin.issues.extend(call.issue.take());
         let mut reader = Self {
             origin,
             tool,
@@ -105,7 +109,12 @@ impl ElementReader {
     }
 
     fn schema<'a>(&self, cx: &Context<'a>) -> &'a Tool {
-        cx.tools().get(self.tool.unwrap_or(cx.tools().unlisted()))
+        cx.schema(self.tool)
+    }
+
+    /// Whether the tool is not in the list, so that no argument of it is unknown.
+    fn takes_any_argument(&self, cx: &Context) -> bool {
+        self.tool.is_none_or(|tool| tool == cx.tools().unlisted())
     }
 
     fn declares(&self, cx: &Context, name: Span) -> bool {
@@ -143,7 +152,7 @@ impl ElementReader {
 
     pub fn checkpoint(&self) -> usize {
         match &self.state {
-            State::Json(reader) => reader.checkpoint(),
+            State::Json { reader, .. } => reader.checkpoint(),
             _ => self.at,
         }
     }
@@ -153,11 +162,18 @@ impl ElementReader {
             return Ok(self.finish(cx, self.at, true));
         }
         loop {
+            if effort.is_exhausted() {
+                return Ok(self.fail(
+                    cx,
+                    Issue::new(Code::TooComplex, Span::new(self.origin.start, self.at)),
+                    Rest::All,
+                ));
+            }
             let read = match self.state {
                 State::Between => self.between(cx)?,
                 State::Value(_) => self.value(cx, effort)?,
-                State::Json(_) => self.json_body(cx)?,
-                State::BareText(start) => self.bare_text(cx, start)?,
+                State::Json { .. } => self.json_body(cx, effort)?,
+                State::BareText(start) => self.bare_text(cx, effort, start)?,
             };
             if let Some(read) = read {
                 return Ok(read);
@@ -192,7 +208,7 @@ impl ElementReader {
                 if may_be_mention && code == Some(Code::DoubledTag) && span.start() > self.at {
                     return Ok(Some(Read::Prose(self.call.body)));
                 }
-                code.into_iter().for_each(|code| self.report(Issue::new(code, span).fix("")));
+                self.origin.issues.extend(code.map(|code| Issue::new(code, span).fix("")));
                 self.at = span.end();
             }
             Next::Closer(closer) => return Ok(Some(self.close(cx, closer))),
@@ -201,10 +217,7 @@ impl ElementReader {
             }
             Next::Boundary(_) => return Ok(Some(self.close_for_model(cx, false))),
             Next::OuterCloser => return Ok(Some(self.close_for_model(cx, true))),
-            Next::CutTag(at) => {
-                let issue = Issue::new(cx.ended_early(Code::UnfinishedCall), Span::new(at, cx.source.len()));
-                return Ok(Some(self.fail(cx, issue, Rest::All)));
-            }
+            Next::CutTag(at) => return Ok(Some(self.cut_tag(cx, at))),
             Next::Loose(at) if !self.has_body => return self.begin_body(cx, at),
             Next::Loose(at) => return self.loose_text(cx, at).map(Some),
         }
@@ -212,7 +225,7 @@ impl ElementReader {
     }
 
     fn begin_value(&mut self, cx: &Context, mut tag: ArgumentTag) {
-        tag.issue.take().into_iter().for_each(|issue| self.report(*issue));
+        self.origin.issues.extend(tag.issue.take().map(|issue| *issue));
         (self.has_body, self.at) = (true, tag.span.end());
         let self_closing = match tag.form {
             Form::Plain(plain) => {
@@ -251,11 +264,26 @@ impl ElementReader {
         self.finish(cx, self.at, closed)
     }
 
+    /// The example keeps a place for the argument that the tag was about to name.
+    fn cut_tag(&mut self, cx: &Context, at: usize) -> Read {
+        let span = Span::new(at, cx.source.len());
+        let name_start =
+            cx.source.bytes(span).iter().rposition(|byte| matches!(byte, b'<' | b'=' | b'"')).unwrap_or(0) + 1;
+        let written = &cx.source.units(span)[name_start..];
+        let is_absent = |name: &[u16]| self.entries.iter().all(|entry| entry.key.units(cx.source) != name);
+        let meant = self.schema(cx).argument_names().find(|name| name.starts_with(written) && is_absent(name));
+        self.entries.extend(meant.map(|name| Entry { key: name.into(), raw: Raw::Lost, span }));
+        self.fail(cx, Issue::new(cx.ended_early(Code::UnfinishedCall), span), Rest::All)
+    }
+
     fn loose_text(&mut self, cx: &Context, at: usize) -> Scan<Read> {
-        let near = cx.source.up_to(at + 200);
+        let near = cx.source.up_to(at + MAX_QUOTE);
         let end = near.skip(at, |unit| unit != u16::from(b'\n'))?;
         self.at = at;
-        Ok(self.fail(cx, Issue::new(Code::LooseText, Span::new(at, end)), Rest::ToCloser(self.call.head.name)))
+        // The text may belong to the value before it.
+        let argument = self.entries.last().filter(|_| self.has_body).map(|entry| entry.key.units(cx.source).into());
+        let issue = Issue { argument, ..Issue::new(Code::LooseText, Span::new(at, end)) };
+        Ok(self.fail(cx, issue, Rest::ToCloser(self.call.head.name)))
     }
 
     fn fail(&mut self, cx: &Context, issue: Issue, rest: Rest) -> Read {
@@ -305,7 +333,7 @@ impl ElementReader {
         self.previewed = self.entries.len();
         match &self.state {
             State::Value(value) => events.open_value(cx, cx.source.units(value.tag.name), value.so_far(cx, self.at)),
-            State::Json(reader) => events.open_member(cx, reader, 0),
+            State::Json { reader, .. } => events.open_member(cx, reader, 0),
             _ => {}
         }
     }

@@ -31,6 +31,13 @@ pub(super) enum Next {
     Loose(usize),
 }
 
+impl Next {
+    /// Whether it shows beyond doubt that what came before it is over.
+    pub fn is_end_marker(&self) -> bool {
+        matches!(self, Self::Closer(Closer::Own(_) | Closer::Foreign(_)) | Self::OuterCloser | Self::ContainerEnd(_))
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Closer {
     Own(Tag),

@@ -6,9 +6,9 @@ use crate::correction::{Code, Issue};
 use crate::dialect::{ArgumentTag, Form, Naming, closing_tag, spells};
 use crate::parser::call::Rest;
 use crate::parser::context::{Context, Effort};
-use crate::parser::envelope::is_bookkeeping;
+use crate::parser::json_call::envelope::is_bookkeeping;
 use crate::scan::{END, Head, Scan, Source, Span, Tag, TagKind, Text, is_space, utf16};
-use crate::schema::{Entry, Raw, Tool, same_name};
+use crate::schema::{Entry, Raw, Tool};
 
 pub(super) const CDATA: &str = "<![CDATA[";
 
@@ -53,6 +53,10 @@ impl OpenValue {
 
     pub fn start(&self) -> usize {
         self.tag.span.end()
+    }
+
+    pub fn is_in_cdata(&self) -> bool {
+        self.stage == Stage::InCdata
     }
 
     /// The offset by which the opening tag is known to [`Effort::never_closed`].
@@ -137,7 +141,7 @@ impl OpenValue {
                 Some(Tag { kind: TagKind::Open, .. }) => self.open.push(head.start as u32),
                 // The lexer does not read `<parameter=city>`.
                 None if !head.closing && matches!(self.tag.form, Form::Named { .. }) => {
-                    self.open.push(head.start as u32)
+                    self.open.push(head.start as u32);
                 }
                 _ => {}
             }
@@ -159,9 +163,9 @@ impl ElementReader {
                 effort.reread(value.start(), source.len());
                 effort.never_closed.extend(value.open.iter().map(|&offset| offset as usize));
             }
-            let in_cdata = value.stage == Stage::InCdata;
+
             let State::Value(value) = std::mem::replace(&mut self.state, State::Between) else { return Ok(None) };
-            return self.unclosed_value(cx, effort, &value, in_cdata);
+            return self.unclosed_value(cx, effort, &value);
         };
         let start = value.start();
         let next = self.next(cx, closer.span.end())?;
@@ -270,10 +274,6 @@ impl ElementReader {
     /// Gives the value a placeholder in the call's example.
     pub(super) fn lose(&mut self, value: &OpenValue) {
         self.entries.push(Entry { key: Text::Span(value.tag.name), raw: Raw::Lost, span: value.tag.span });
-    }
-
-    pub(super) fn bears_name(cx: &Context, value: &OpenValue, name: Span) -> bool {
-        same_name(cx.source.units(name), cx.source.units(value.tag.name))
     }
 }
 

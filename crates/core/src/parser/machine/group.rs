@@ -49,7 +49,7 @@ impl Machine {
                     self.end_group(cx);
                 }
                 self.phase = Phase::Prose;
-                return self.pass_prose(cx, end);
+                return self.pass_prose(end);
             }
         };
         for mut call in calls {

@@ -2,8 +2,8 @@
 
 use super::Machine;
 use crate::correction::{Code, Issue};
-use crate::dialect::{is_call_closer, spells_any};
-use crate::parser::call::Call;
+use crate::dialect::{is_call_closer, spells, spells_any};
+
 use crate::parser::context::Context;
 use crate::scan::{Source, Span, Tag, TagKind};
 use crate::schema::same_name;
@@ -76,43 +76,39 @@ impl Machine {
 
     fn closer_in_prose(&mut self, cx: &Context, tag: &Tag) {
         let source = cx.source;
-        let name = source.units(tag.name);
         let last_closer_end = self.elements.last_closer_end.replace(tag.span.end());
-        let tool = cx.tools().find(name);
-        let is_value_closer = spells_any(source, tag.name, VALUE_CLOSERS);
-        let could_have_ended_here = |call: &Call| {
-            is_value_closer
-                || tool.is_some() && call.tool == tool
-                || call.tool.is_some_and(|tool| cx.tools().get(tool).argument(name).is_some())
+        let opener = self.elements.find(source, tag.name).and_then(|place| self.elements.open.drain(place..).next());
+        let suspect = match &opener {
+            Some(element) => Some((element.first_call, element.fault)),
+            None => self.first_call_it_could_end(cx, tag).map(|index| (index, Code::LeftoverClosingTag)),
         };
-        let suspect = match self.elements.find(source, tag.name) {
-            Some(place) => self.elements.open.drain(place..).next().map(|element| (element.first_call, element.fault)),
-            None => {
-                let is_argument = is_value_closer || cx.tools().has_argument(name);
-                let first = self
-                    .calls
-                    .iter()
-                    .position(could_have_ended_here)
-                    .or(is_argument.then_some(0))
-                    .or(self.elements.forgotten);
-                if first.is_none() {
-                    self.effort.reread(0, self.calls.len().min(tag.span.end()));
-                }
-                first.map(|first| (first, Code::LeftoverClosingTag))
-            }
-        };
-        match suspect {
-            Some((index, fault)) if index < self.calls.len() => self.withdraw(index, Issue::new(fault, tag.span)),
-            _ if tool.is_some() || is_call_closer(source, tag.name) => {
-                // Laid out as the end of a call, it shows that one was meant whose start could not be read.
-                let follows_closer = last_closer_end.is_some_and(|end| source.skip_space(end) == Ok(tag.span.start()));
-                let is_everyday_xml =
-                    tool.is_none() && crate::dialect::spells(source, tag.name, "function") && suspect.is_some();
-                if (follows_closer || source.starts_line(tag.span.start())) && !is_everyday_xml {
-                    self.fail(cx, Issue::new(Code::UnopenedCall, tag.span), tool);
-                }
-            }
-            _ => {}
+        if let Some((index, fault)) = suspect.filter(|&(index, _)| index < self.calls.len()) {
+            let argument = cx.schema(self.calls[index].tool).argument(source.units(tag.name));
+            let argument = argument.filter(|_| fault == Code::LeftoverClosingTag).map(|argument| argument.name.into());
+            return self.withdraw(index, Issue { argument, ..Issue::new(fault, tag.span) });
         }
+        // Laid out as the end of a call, it shows that one was meant whose start could not be read.
+        let tool = cx.tools().find(source.units(tag.name));
+        let is_everyday_xml = opener.is_some() && spells(source, tag.name, "function");
+        let ends_call = tool.is_some() || is_call_closer(source, tag.name) && !is_everyday_xml;
+        let follows_closer = || last_closer_end.is_some_and(|end| source.skip_space(end) == Ok(tag.span.start()));
+        if ends_call && (follows_closer() || source.starts_line(tag.span.start())) {
+            self.fail(cx, Issue::new(Code::UnopenedCall, tag.span), tool);
+        }
+    }
+
+    /// The earliest call whose real end, or that of a value around it, a closing tag with no opener could be.
+    fn first_call_it_could_end(&mut self, cx: &Context, tag: &Tag) -> Option<usize> {
+        let name = cx.source.units(tag.name);
+        if spells_any(cx.source, tag.name, VALUE_CLOSERS) {
+            return Some(0);
+        }
+        if cx.tools().has_argument(name) {
+            return self.calls.iter().position(|call| cx.schema(call.tool).argument(name).is_some()).or(Some(0));
+        }
+        let Some(tool) = cx.tools().find(name) else { return self.elements.forgotten };
+        // The search is charged like text that is read again.
+        self.effort.reread(tag.span.end() - self.calls.len(), tag.span.end());
+        self.calls.iter().position(|call| call.tool == Some(tool)).or(self.elements.forgotten)
     }
 }

@@ -47,28 +47,28 @@ impl Machine {
         if source.trim_end(Span::new(self.at, at)).is_empty() {
             self.at = at;
         } else {
-            self.pass_prose(cx, at);
+            self.pass_prose(at);
         }
         match source.shadow().get(at) {
             None => return Ok(false),
             Some(b'\n') if self.reread_unclosed_code(cx) => {}
             Some(b'\n') => (self.at, self.line) = (at + 1, Line::default()),
             Some(b'`' | b'~') => self.code_delimiter(cx)?,
-            Some(b'=') if !source.shadow()[..at].ends_with(b" to") => self.pass_prose(cx, at + 1),
+            Some(b'=') if !source.shadow()[..at].ends_with(b" to") => self.pass_prose(at + 1),
             Some(_) => self.markup(cx, cx.place(at)?)?,
         }
         Ok(true)
     }
 
     /// Moves past text that is prose, up to `end`.
-    pub(super) fn pass_prose(&mut self, cx: &Context, end: usize) {
+    pub(super) fn pass_prose(&mut self, end: usize) {
         self.line.has_prose = true;
         if let Some(index) = self.line.call_after_prose.take()
             && let Some(call) = self.calls.get(index)
         {
             self.withdraw(index, Issue::new(Code::CallInSentence, call.span));
         }
-        self.prose_in_zone(cx);
+        self.prose_in_zone();
         self.at = end;
     }
 
@@ -76,7 +76,7 @@ impl Machine {
         let in_code = matches!(self.zone, Zone::Fence(_) | Zone::Inline(_));
         match start(cx, place, self.line.has_prose, in_code)? {
             Start::Call(reader, wrappers) => {
-                self.markup_in_zone(cx);
+                self.markup_in_zone();
                 self.begin_group(wrappers);
                 self.phase = Phase::Reading(reader);
             }
@@ -84,7 +84,7 @@ impl Machine {
             Start::Nothing => {
                 let tag = if let Mark::Tag(head) = place.mark { prose_tag(cx.source, head)? } else { None };
                 let is_open = matches!(self.zone, Zone::Open | Zone::AfterFence);
-                self.pass_prose(cx, tag.filter(|_| is_open).map_or(place.at + 1, |tag| tag.span.end()));
+                self.pass_prose(tag.filter(|_| is_open).map_or(place.at + 1, |tag| tag.span.end()));
                 if let Some(tag) = tag.filter(|_| is_open) {
                     self.tag_in_prose(cx, &tag);
                 }
@@ -102,21 +102,21 @@ impl Machine {
             marker == Marker::Result && (has_calls || !self.line.has_prose) || marker == Marker::NextTurn && has_calls;
         match (&self.zone, marker) {
             (Zone::Inline(_), _) => {
-                self.markup_in_zone(cx);
-                return self.pass_prose(cx, span.end());
+                self.markup_in_zone();
+                return self.pass_prose(span.end());
             }
             (Zone::Reasoning { thought, .. }, Marker::ReasoningEnd(kind))
                 if thought.is_none_or(|thought| thought == kind) =>
             {
-                self.leave_reasoning(span)
+                self.leave_reasoning(span);
             }
             (Zone::Reasoning { thought: Some(Thought::Channel), .. }, Marker::MessageBreak) => {
-                self.leave_reasoning(span)
+                self.leave_reasoning(span);
             }
             (Zone::Reasoning { .. }, Marker::ReasoningStart(_)) => self.output.omit(span),
             (Zone::Fence(_), _) if ends_turn && self.output.hold.is_some() => {}
             (Zone::Reasoning { .. } | Zone::Open | Zone::AfterFence, _) if ends_turn && !is_strikethrough => {
-                self.output.omit(span)
+                self.output.omit(span);
             }
             (Zone::Open | Zone::AfterFence, _) if is_result => return self.made_up_result(cx, span),
             (Zone::Open | Zone::AfterFence, Marker::ReasoningStart(thought)) => {
@@ -125,7 +125,7 @@ impl Machine {
                 self.enter_reasoning(Some(thought));
             }
             (Zone::Open | Zone::AfterFence, Marker::ReasoningEnd(_)) => self.drop_drafts(span),
-            _ => return self.pass_prose(cx, span.end()),
+            _ => return self.pass_prose(span.end()),
         }
         if !ends_turn {
             self.line = Line::default();

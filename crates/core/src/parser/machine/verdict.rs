@@ -45,7 +45,7 @@ impl Machine {
         let mut calls = std::mem::take(&mut self.group.calls);
         // A call in a dialect that is not looked for was read only so that nothing inside it is taken for one.
         if !calls.is_empty() && calls.iter().all(|call| !cx.parser.reads(call.dialect)) {
-            return self.pass_prose(cx, self.at);
+            return self.pass_prose(self.at);
         }
         for call in calls.iter_mut().filter(|call| !cx.parser.reads(call.dialect)) {
             call.issues.push(Issue::new(Code::LooseText, call.span));
@@ -144,11 +144,10 @@ impl Machine {
         let mut held = std::mem::take(&mut self.held);
         let mut doubt = cx.is_cut().then_some(Code::CutOff);
         match std::mem::replace(&mut self.zone, Zone::Open) {
-            Zone::Open | Zone::Inline(_) => {}
+            Zone::Open | Zone::Inline(_) | Zone::Reasoning { draft: None, .. } => {}
             Zone::Fence(_) | Zone::AfterFence => {
-                doubt = doubt.or(self.had_fenced_call.then_some(Code::SeveralFencedCalls))
+                doubt = doubt.or(self.had_fenced_call.then_some(Code::SeveralFencedCalls));
             }
-            Zone::Reasoning { draft: None, .. } => {}
             Zone::Reasoning { draft: Some(draft), .. } => {
                 // An earlier call may be a draft or a first step, unless it is the very call that ends the reply.
                 let is_final =

@@ -47,16 +47,13 @@ impl Machine {
 
     /// The held calls were mentions, and their text is prose.
     fn release_held(&mut self) {
-        self.had_fenced_call |= matches!(self.zone, Zone::Fence(_) | Zone::AfterFence)
-            && !self.held.is_empty()
-            && self.output.hold.is_some()
-            && matches!(self.zone, Zone::AfterFence);
+        self.had_fenced_call |= matches!(self.zone, Zone::AfterFence);
         self.held.clear();
         self.output.hold = None;
         self.abort_events(self.calls.len(), None);
     }
 
-    pub(super) fn prose_in_zone(&mut self, _: &Context) {
+    pub(super) fn prose_in_zone(&mut self) {
         match &mut self.zone {
             Zone::Open | Zone::Inline(_) => {}
             // The rest of a broken call is not other code.
@@ -74,7 +71,7 @@ impl Machine {
     }
 
     /// Something starts here that may not be prose.
-    pub(super) fn markup_in_zone(&mut self, _: &Context) {
+    pub(super) fn markup_in_zone(&mut self) {
         match self.zone {
             Zone::AfterFence => self.leave_zone(),
             Zone::Inline(_) | Zone::Reasoning { .. } => _ = self.output.hold.get_or_insert(self.at),
@@ -107,7 +104,7 @@ impl Machine {
         let is_backtick = sign == u16::from(b'`');
         match self.zone {
             Zone::Inline(ticks) if is_backtick && ticks.len() == run.len() => self.leave_zone(),
-            Zone::Inline(_) => self.markup_in_zone(cx),
+            Zone::Inline(_) => self.markup_in_zone(),
             Zone::Fence(opener)
                 if source.unit(opener.start())? == sign
                     && run.len() >= opener.len()
@@ -129,22 +126,22 @@ impl Machine {
                     (self.at, self.line) = (content, Line::default());
                     return Ok(());
                 }
-                self.pass_prose(cx, run.end());
+                self.pass_prose(run.end());
                 if is_backtick {
                     self.zone = Zone::Inline(run);
                 }
                 return Ok(());
             }
         }
-        self.pass_prose(cx, run.end());
+        self.pass_prose(run.end());
         Ok(())
     }
 
     fn closes_fence(&self, cx: &Context, run: Span) -> Scan<bool> {
         let source = cx.source;
         let ends_line = matches!(source.peek(source.skip_indent(run.end())?)?, b'\n' | b'<' | END);
-        let follows_call = self.group.end > 0 && source.skip_indent(self.group.end)? == run.start();
-        Ok(follows_call || ends_line && source.starts_line(run.start()))
+        let follows_call = source.trim_end(Span::new(0, run.start())).end() == self.group.end;
+        Ok(if source.starts_line(run.start()) { ends_line } else { follows_call })
     }
 
     /// Where the content starts, if `run` opens a fence.

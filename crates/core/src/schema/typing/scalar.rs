@@ -72,14 +72,14 @@ impl<'a> Typer<'a> {
         if shape.bounds.is_empty() {
             return value;
         }
-        let count = |count: usize| f64::from(count as u32);
-        let size = match &value {
+        let measure = |count: usize| f64::from(count as u32);
+        let amount = match &value {
             Value::Number(number, _) => *number,
-            Value::String(text) => count(char::decode_utf16(text.units(&self.source).iter().copied()).count()),
-            Value::Array(items) => count(items.len()),
+            Value::String(text) => measure(char::decode_utf16(text.units(&self.source).iter().copied()).count()),
+            Value::Array(items) => measure(items.len()),
             _ => return value,
         };
-        match shape.bounds.iter().find(|bound| !(bound.holds)(size, bound.limit)) {
+        match shape.bounds.iter().find(|bound| !(bound.holds)(amount, bound.limit)) {
             Some(bound) => self.fault(Code::OutOfRange, site, &format!("{} {}", bound.keyword, bound.limit)),
             None => value,
         }
@@ -101,14 +101,14 @@ impl<'a> Typer<'a> {
             self.stretch += stretch::TEXT_AS_STRING;
             return choice.clone();
         }
-        let mut listed = Vec::new();
+        let mut text = Vec::new();
         write_json(
-            &mut listed,
+            &mut text,
             &source,
             &Value::Array(choices.iter().take(MAX_LISTED_CHOICES).cloned().collect()),
             Style::Json,
         );
         let more = if choices.len() > MAX_LISTED_CHOICES { ", …" } else { "" };
-        self.fault(Code::NotInEnum, site, &(String::from_utf16_lossy(&listed[1..listed.len() - 1]) + more))
+        self.fault(Code::NotInEnum, site, &(String::from_utf16_lossy(&text[1..text.len() - 1]) + more))
     }
 }

@@ -1,7 +1,7 @@
 //! The JSON around a call's arguments: `{name, arguments}` and the other shapes that APIs and models use.
 
-use super::context::Context;
 use crate::correction::{Code, Issue};
+use crate::parser::context::Context;
 use crate::scan::json::{Grammar, read_json};
 use crate::scan::{Buffer, Member, Source, Span, Text, Value};
 
@@ -16,12 +16,12 @@ fn is_any(source: &Source, key: &Text, words: &[&str]) -> bool {
     words.iter().any(|word| key.is(source, word))
 }
 
-pub(super) fn is_arguments_key(source: &Source, key: &Text) -> bool {
+pub fn is_arguments_key(source: &Source, key: &Text) -> bool {
     is_any(source, key, ARGUMENTS_KEYS)
 }
 
 /// Whether the key is the protocol's own, and so no argument unless the tool declares it.
-pub(super) fn is_bookkeeping(source: &Source, key: &Text) -> bool {
+pub fn is_bookkeeping(source: &Source, key: &Text) -> bool {
     is_any(source, key, BOOKKEEPING_KEYS)
 }
 
@@ -41,7 +41,7 @@ pub(super) fn items<'v>(source: &Source, value: &'v Value) -> (&'v [Value], usiz
 }
 
 /// An object that was written inside a string. All of it is placed at `span`.
-pub(super) fn embedded_json(cx: &Context, text: &Text, span: Span) -> Result<Value, Issue> {
+pub(in crate::parser) fn embedded_json(cx: &Context, text: &Text, span: Span) -> Result<Value, Issue> {
     let buffer = Buffer::new(text.units(cx.source));
     let source = buffer.source();
     if source.trim(source.all()).is_empty() {
@@ -89,72 +89,62 @@ impl<'v> Envelope<'v> {
     pub fn of(cx: &Context, item: &'v Value) -> Self {
         let source = cx.source;
         let mut envelope = Self::default();
-        let mut members = Vec::new();
-        envelope.flatten(source, item, &mut members, 0);
-        let name_of = |member: &'v Member| match &member.value {
-            Value::String(name) if is_any(source, &member.key, NAME_KEYS) => {
-                Some((member, name, cx.parser.find_tool(name.units(source))))
-            }
-            _ => None,
-        };
-        let mut names = members.iter().copied().filter_map(name_of);
-        let named = names.clone().find(|(.., tool)| tool.is_some()).or_else(|| names.next());
-        envelope.tool = named.and_then(|(.., tool)| tool);
-        envelope.name =
-            named.map(|(member, name, _)| (name, if let Text::Span(span) = name { *span } else { member.span }));
-        let declares = |member: &Member| {
-            envelope.tool.is_some_and(|tool| cx.tools().get(tool).argument(member.key.units(source)).is_some())
-        };
+        envelope.flatten(source, item, 0);
+        let name_key = envelope.take_name(cx);
+        let declares = |member: &Member| cx.schema(envelope.tool).argument(member.key.units(source)).is_some();
         let holds_arguments = |member: &Member| {
             is_arguments_key(source, &member.key)
                 || member.key.is(source, "input") && matches!(member.value, Value::Object(..))
         };
-        let arguments = members.iter().copied().find(|member| holds_arguments(member));
-        let is_taken = |member: &&Member| {
-            [named.map(|(member, ..)| member), arguments]
-                .into_iter()
-                .flatten()
-                .any(|taken| std::ptr::eq(taken, *member))
+        let mut extras = envelope.extras;
+        let arguments = extras.iter().position(|member| holds_arguments(member)).map(|place| extras.remove(place));
+        // Without an arguments key, the members are the arguments, and a tool may have one called `type`.
+        let is_argument = |member: &Member| arguments.is_none() && declares(member);
+        extras.retain(|member| !is_bookkeeping(source, &member.key) || is_argument(member));
+        let is_rival = |member: &&Member| {
+            Some(member.key.units(source)) == name_key || holds_arguments(member) && !declares(member)
         };
-        let others: Vec<&Member> = members.iter().copied().filter(|member| !is_taken(member)).collect();
-        let repeats_name =
-            |member: &Member| named.is_some_and(|(name, ..)| name.key.units(source) == member.key.units(source));
-        let rival =
-            others.iter().copied().find(|member| repeats_name(member) || holds_arguments(member) && !declares(member));
-        let is_described = others
-            .iter()
-            .any(|member| member.key.is(source, "description") && (arguments.is_some() || !declares(member)));
-        let extras = others
-            .into_iter()
-            .filter(|member| !is_bookkeeping(source, &member.key) || arguments.is_none() && declares(member))
-            .collect();
+        let rival = extras.iter().copied().find(is_rival);
+        let is_described = extras.iter().any(|member| member.key.is(source, "description") && !is_argument(member));
         let is_definition = is_described || arguments.is_some_and(|member| is_schema(source, &member.value));
         Self { arguments, extras, rival, is_definition, ..envelope }
     }
 
-    fn flatten(&mut self, source: &Source, value: &'v Value, into: &mut Vec<&'v Member>, depth: usize) {
+    /// Gathers the members in `extras`, with those of an inner object that holds the name.
+    fn flatten(&mut self, source: &Source, value: &'v Value, depth: usize) {
         let Value::Object(members, _) = value else { return };
-        let has_name = |members: &[Member]| members.iter().any(|member| is_any(source, &member.key, NAME_KEYS));
+        let has = |members: &[Member], keys| members.iter().any(|member| is_any(source, &member.key, keys));
+        let is_chat_message = depth == 0 && has(members, &["function_call"]);
         for member in members {
             match &member.value {
-                Value::Object(inner, _) if depth < 2 && is_any(source, &member.key, INNER_KEYS) && has_name(inner) => {
+                Value::Object(inner, _)
+                    if depth < 2 && is_any(source, &member.key, INNER_KEYS) && has(inner, NAME_KEYS) =>
+                {
                     self.is_nested = true;
-                    self.flatten(source, &member.value, into, depth + 1);
+                    self.flatten(source, &member.value, depth + 1);
                 }
-                // A whole chat message: its other keys are not the call's.
-                _ if depth == 0
-                    && is_any(source, &member.key, &["role", "content"])
-                    && members.iter().any(|other| other.key.is(source, "function_call")) => {}
-                _ => into.push(member),
+                _ if is_chat_message && is_any(source, &member.key, &["role", "content"]) => {}
+                _ => self.extras.push(member),
             }
         }
     }
 
-    /// Whether it is a call even with nothing around it that says so.
-    pub fn is_evident(&self, source: &Source) -> bool {
-        self.tool.is_some()
-            && !self.is_definition
-            && self.arguments.is_some_and(|member| is_arguments_key(source, &member.key))
+    /// Takes the first member that names a known tool, or else the first that names any, and returns its key.
+    fn take_name<'s>(&mut self, cx: &Context<'s>) -> Option<&'s [u16]>
+    where
+        'v: 's,
+    {
+        let source = cx.source;
+        let mut names = self.extras.iter().enumerate().filter_map(|(place, member)| match &member.value {
+            Value::String(name) if is_any(source, &member.key, NAME_KEYS) => {
+                Some((place, name, cx.parser.find_tool(name.units(source))))
+            }
+            _ => None,
+        });
+        let (place, name, tool) = names.clone().find(|(.., tool)| tool.is_some()).or_else(|| names.next())?;
+        let member = self.extras.remove(place);
+        (self.name, self.tool) = (Some((name, if let Text::Span(span) = name { *span } else { member.span })), tool);
+        Some(member.key.units(source))
     }
 }
 
