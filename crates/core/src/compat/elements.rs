@@ -18,23 +18,21 @@ pub fn parse_xml_object(source: &Source) -> Option<Value> {
 impl Document<'_> {
     /// The arguments of a call: its attributes, then its children or its text. Of two equal keys the later wins.
     pub fn arguments(&mut self, call: &Element, is_wrapper: bool) -> Vec<Member> {
-        let source = self.source;
         let mut arguments = self.attributes(&call.tag, MAX_DEPTH - 1);
-        let body = source.trim(call.body);
+        let body = self.source.trim(call.body);
         let first = self.leading_tag(body).filter(|tag| tag.kind != TagKind::Close);
-        let is_markup = first.is_some();
-        let text = if is_markup { None } else { Some(self.text(call.body, MAX_DEPTH)) };
-        let text = match text {
-            Some(Value::Object(members, _)) => return joined(arguments, members),
-            // JSON, or CDATA: the tags in it are no children.
-            Some(text) if text != Value::String(Text::Span(call.body)) => Some(text),
-            _ => match self.children(call, first, is_wrapper) {
-                Some(children) => return joined(arguments, children),
-                None => Some(Value::String(Text::Span(call.body))),
-            },
-        };
-        if arguments.is_empty() && !body.is_empty() {
-            arguments.extend(text.map(|text| value_member(text, body)));
+        // The tags in JSON or CDATA are no children, so only a body that is neither is searched for them.
+        let as_written = Value::String(Text::Span(call.body));
+        let text = if first.is_some() { None } else { Some(self.text(call.body, MAX_DEPTH)) };
+        if text.as_ref().is_none_or(|text| *text == as_written)
+            && let Some(children) = self.children(call, first, is_wrapper)
+        {
+            return joined(arguments, children);
+        }
+        match text.unwrap_or(as_written) {
+            Value::Object(members, _) => arguments.extend(members),
+            text if arguments.is_empty() && !body.is_empty() => arguments.push(value_member(text, body)),
+            _ => {}
         }
         arguments
     }
@@ -60,7 +58,7 @@ impl Document<'_> {
             }
         }
         // Self-closing tags alone, such as `<br/>`, do not turn prose into arguments.
-        let ends_in_text = || !self.source.trim(Span::new(at, call.body.end())).is_empty();
+        let ends_in_text = || !self.source.trim(Span::new(at, end)).is_empty();
         if !has_body && (!is_markup || children.is_empty() && ends_in_text()) {
             return None;
         }

@@ -20,7 +20,7 @@ pub fn is_one_of(source: &Source, tag: &Tag, names: &[&str]) -> bool {
 #[inline(always)]
 pub fn tag_at(source: &Source, start: usize) -> Option<Tag> {
     let head = source.head(start).ok()??;
-    // The lexer allows three more. As signed bytes all lie below `A`, which clears most of a name in one step.
+    // The lexer allows these too. As signed bytes they lie below `A`, so one comparison passes each letter.
     let foreign = |&byte: &u8| byte.cast_signed() < b'A'.cast_signed() && matches!(byte, WIDE | b'.' | b':');
     if head.marked || source.bytes(head.name).iter().any(foreign) {
         return None;
