@@ -10,6 +10,7 @@ const SUITES: Record<string, () => Promise<{ suite: Suite }>> = {
   'drop-ins-scaling': () => import('./suites/drop-ins-scaling'),
   parser: () => import('./suites/parser'),
   correction: () => import('./suites/correction'),
+  telemetry: () => import('./suites/telemetry'),
 }
 
 async function main(names: string[]): Promise<void> {

@@ -3,10 +3,11 @@ import { MockLanguageModelV3 } from 'ai/test'
 import * as ai7 from 'ai7'
 import { MockLanguageModelV4 } from 'ai7/test'
 import fc from 'fast-check'
-import { XmlCorrectionPipeline } from 'toolxml'
+import { ToolParser, XmlCorrectionPipeline } from 'toolxml'
 import { toolxmlMiddleware, type ToolxmlMiddlewareOptions } from 'toolxml/ai-sdk'
 import { describe, expect, test, vi } from 'vitest'
 import { z } from 'zod'
+import { casesIn, toolSets } from '../../eval/cases'
 
 /** A reply: its text, why it stopped (`null` for a stream with no finish), and parts to stream after the text. */
 type Reply = string | Error | { text: string; reason?: string | null; after?: object[] }
@@ -192,6 +193,13 @@ describe.each([
     })
   })
 
+  test("the provider's own tools pass through", async () => {
+    const { requests, settings } = setUp(['Done.'])
+    const search = { type: 'provider' as const, id: 'acme.search' as const, name: 'search', args: {} }
+    await settings.model.doGenerate({ prompt: [], tools: [search, { type: 'function', name: 'f', inputSchema: {} }] })
+    expect(requests[0].tools).toEqual([search])
+  })
+
   describe('the history', () => {
     async function shown(output: object, toolName = 'weather', options?: ToolxmlMiddlewareOptions) {
       const { requests, settings } = setUp(['Done.'], options)
@@ -255,6 +263,28 @@ describe.each([
         expect(parts.map((part) => (part.type === 'text-delta' ? part.text : '')).join('')).toBe('Saving.\n\n')
       })
       await fc.assert(property, { seed: 1, numRuns: 8, examples: [[1]] })
+    })
+
+    test('gives the calls of the parser, and deltas that join to them, for every case', async () => {
+      const pipeline = new XmlCorrectionPipeline({ maxCorrectionAttempts: 1 })
+      for (const { id, input, finishReason = 'stop', tools: set } of casesIn('field.jsonl')) {
+        if (input === '' || input.length > 2000) continue
+        const { model } = setUp([{ text: input, reason: finishReason }], { pipeline }).settings
+        const tools = toolSets[set].map(({ name, parameters }) => ({
+          type: 'function' as const,
+          name,
+          inputSchema: parameters,
+        }))
+        const parts: any[] = []
+        for await (const part of (await model.doStream({ prompt: [], tools })).stream) parts.push(part)
+
+        const { outcome, calls } = new ToolParser({ tools }).parse(input, { finishReason })
+        const expected = outcome === 'call' ? calls.map(({ name, args }) => [name, args, args]) : []
+        const found = parts
+          .filter((part) => part.type === 'tool-call')
+          .map((call) => [call.toolName, JSON.parse(call.input), JSON.parse(inputOf(parts, call.toolCallId).join(''))])
+        expect(found, id).toEqual(expected)
+      }
     })
 
     test('ends the preview of a broken call, and gives its successor a new id', async () => {

@@ -128,7 +128,7 @@ describe.skipIf(!executablePath)('the dashboard', () => {
     expect((await texts('#headline > div')).slice(0, 4)).toEqual([
       `Replies ${whole(kinds.length)} and 6,000 correction loops`,
       `First reply usable ${rate(usable(firstKinds(fleet.ledger)))} call attempts`,
-      `Repair success ${rate([count(kinds, 'repaired'), count(kinds, 'repaired', 'retry')])} malformed replies`,
+      `Repair success ${rate([count(kinds, 'repaired'), count(kinds, 'repaired', 'retry')])} malformed`,
       `Retry success ${rate([count(retried, 'sound', 'repaired'), retried.length])} retried loops`,
     ])
   })
@@ -157,7 +157,8 @@ describe.skipIf(!executablePath)('the dashboard', () => {
     expect(rows.map(([name]) => name).toSorted()).toEqual(['canary', 'control', 'no correction'])
     for (const [name, replies, first, last, ...timings] of rows) {
       const turns = fleet.ledger.filter((turn) => turn.variant === name)
-      const expected = [firstKinds, lastKinds].map((kinds) => estimate(usable(kinds(turns))))
+      const [usableAtOnce, meant] = usable(firstKinds(turns))
+      const expected = [usableAtOnce, usable(lastKinds(turns))[0]].map((hits) => estimate([hits, meant]))
       expect([replies, first, last]).toEqual([whole(repliesOf(turns).length), ...expected])
       expect(timings.map(milliseconds)).toEqual([percentile('reply', 95, name), percentile('loop', 95, name)])
     }

@@ -52,6 +52,7 @@ test('event files joined with their marks, blank lines between events, and no la
 
 test("a value's own CRLFs stay: among LFs, or with --exact", () => {
   const contentOf = ({ stdout }: { stdout: string }) => JSON.parse(stdout).calls[0].args.content
-  expect(contentOf(parse(REPLY.replace(CONTENT, crlf(CONTENT)), TOOLS))).toBe(crlf(CONTENT))
+  const mixed = parse(REPLY.replace(CONTENT, crlf(CONTENT)), TOOLS)
+  expect([contentOf(mixed), mixed.stderr]).toEqual([crlf(CONTENT), expect.stringContaining('both LF and CRLF')])
   expect(contentOf(parse(crlf(REPLY), TOOLS, '--exact'))).toBe(crlf(CONTENT))
 })

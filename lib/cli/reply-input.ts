@@ -5,6 +5,7 @@ import { presets } from '../presets'
 import { Failure } from './failure'
 import { nameOf, readText, STDIN } from './files'
 import type { Source } from './frame'
+import { printError } from './terminal'
 
 export interface ReplyOptions {
   tools?: string
@@ -26,6 +27,9 @@ export async function readReply(path: string, options: ReplyOptions): Promise<Re
   const pipeline = await pipelineFor(options)
   const saved = await readText(path)
   const source = { name: nameOf(path), ...(options.exact ? { text: saved, skippedLines: 0 } : asWritten(saved)) }
+  if (!options.exact && source.text.includes('\r\n')) {
+    printError(`note: ${source.name} has both LF and CRLF line ends, so they are kept as they are`)
+  }
   const result = pipeline.correct(source.text, { finishReason: options['finish-reason'] })
   if (result.reason === 'detection_failed') throw result.error
   return { source, pipeline, result }
@@ -51,7 +55,7 @@ async function pipelineFor({ tools, preset }: ReplyOptions): Promise<XmlCorrecti
     return new XmlCorrectionPipeline({ tools: toolsIn(JSON.parse(text)) })
   } catch (error) {
     const problem = error instanceof SyntaxError ? 'is not JSON' : 'is not a list of tools'
-    throw new Failure(`${nameOf(tools)} ${problem}: ${(error as Error).message}`)
+    throw new Failure(`${nameOf(tools)} ${problem}: ${(error as Error).message.replace(/\s+/g, ' ')}`)
   }
 }
 

@@ -67,7 +67,7 @@ function headline(report: Report): Html {
   return html`<div id="headline">
     ${tile('Replies', whole(report.replies), `and ${counted(report.loops, 'correction loop')}`)}
     ${rateTile('First reply usable', report.firstReplySuccess, 'call attempts')}
-    ${rateTile('Repair success', report.repairSuccess, 'malformed replies')}
+    ${rateTile('Repair success', report.repairSuccess, 'malformed')}
     ${rateTile('Retry success', report.retrySuccess, 'retried loops')}
     ${tile('Time for a reply, p95', duration(report.latency.reply?.p95), 'spent in toolxml')}
   </div>`

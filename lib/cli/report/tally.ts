@@ -22,7 +22,7 @@ export interface Figures {
   repairSuccess: Share
   /** Of the loops that asked the model again, those that ended in a call. */
   retrySuccess: Share
-  /** Of the loops that did not end in plain text, those that ended in a call. */
+  /** Of the loops that meant a call, those that ended in one. To answer guidance in prose is to lose the call. */
   loopSuccess: Share
   latency: { reply?: LatencySummary; loop?: LatencySummary }
 }
@@ -140,7 +140,7 @@ class Group {
       firstReplySuccess: share(firstReplies.call, firstReplies.call + firstReplies.retry),
       repairSuccess: share(outcomes.repaired, outcomes.repaired + outcomes.retry),
       retrySuccess: share(retriedLoops.call, sum(Object.values(retriedLoops))),
-      loopSuccess: share(loops.call, loops.call + loops.retry),
+      loopSuccess: share(loops.call, loops.call + loops.retry + retriedLoops.text),
       latency: { reply: this.latencies.reply.summary(), loop: this.latencies.loop.summary() },
     }
   }
