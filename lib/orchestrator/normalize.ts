@@ -48,11 +48,12 @@ function fold(name: string): string {
 
 /** Whether the model wrote "no value" for an argument that may be absent. */
 function isUnset({ properties, required, target }: Signature, argument: string, value: unknown): boolean {
-  if (required.includes(argument)) return value === null && argument === target
-  if (typeof value !== 'string') return value === null
+  const isNull = value === null || value === 'null'
+  if (required.includes(argument)) return isNull && argument === target
+  if (isNull || typeof value !== 'string') return isNull
   const schema = properties.get(argument)
   const mayBeBlank = schema?.type === 'string' && !schema.minLength && !schema.enum
-  return value === 'null' || (!mayBeBlank && !isFilled(value))
+  return !mayBeBlank && !isFilled(value)
 }
 
 /** A value that cannot be its type stays as it is, for validation to name. */
@@ -81,6 +82,7 @@ function toType(schema: Schema, value: unknown): unknown {
  */
 function guardTarget({ properties, required, target }: Signature, args: Args): Args {
   if (!target || args[target] || required.some((argument) => argument !== target && !(argument in args))) return args
-  const unknown = Object.entries(args).filter(([key]) => !properties.has(key))
-  return unknown.length === 0 ? args : { ...args, [target]: { unreadable: Object.fromEntries(unknown) } }
+  const holdsTarget = (value: unknown) => typeof value === 'string' && value.includes(`<${target}>`)
+  const suspects = Object.entries(args).filter(([key, value]) => !properties.has(key) || holdsTarget(value))
+  return suspects.length === 0 ? args : { ...args, [target]: { unreadable: Object.fromEntries(suspects) } }
 }

@@ -1,0 +1,10 @@
+import type { MapperInput } from 'toolxml/orchestrator'
+
+/** What the Studio plugin would send with each message. */
+export const studio = {
+  context: {
+    activeScript: { path: 'game.ServerScriptService.Ferry', text: 'local speed = 4\nprint(speed)\n' },
+    selection: [{ path: 'game.Workspace.Buoy' }],
+    scene: { nodes: [{ path: 'game.Workspace.Buoy' }, { path: 'game.Workspace.Pier' }] },
+  },
+} satisfies MapperInput

@@ -1,0 +1,78 @@
+// `npm run e2e:next [-- version…]`: builds, starts and drives examples/next-orchestrator, on the packed tarball.
+
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { basename, join, resolve } from 'node:path'
+import { findChromium } from '../chromium'
+import { npm, pack } from '../npm'
+import { checkPage, checkRoute } from './checks'
+
+const EXAMPLE = 'examples/next-orchestrator'
+const SCREENSHOTS = resolve('artifacts/next')
+const START_TIMEOUT_MS = 60_000
+
+process.env.NEXT_TELEMETRY_DISABLED = '1'
+
+function install(app: string, version: string, tarball: string): string {
+  const isSource = (path: string) => !/^(node_modules|\.next|package-lock\.json)$|\.tgz$/.test(basename(path))
+  cpSync(EXAMPLE, app, { recursive: true, filter: isSource })
+  const react = /^14\b/.test(version) ? '18' : 'latest'
+  const packages = [`next@${version}`, `react@${react}`, `react-dom@${react}`, `@types/react@${react}`]
+  npm(app, 'install', '--no-audit', '--no-fund', ...packages, tarball)
+  return JSON.parse(readFileSync(join(app, 'node_modules/next/package.json'), 'utf8')).version
+}
+
+/** Runs `use` while `next start` serves the app on a free port of this machine. */
+async function serve(app: string, use: (url: string) => Promise<void>): Promise<void> {
+  const args = ['node_modules/next/dist/bin/next', 'start', '--hostname', '127.0.0.1', '--port', '0']
+  const server = spawn(process.execPath, args, { cwd: app, stdio: ['ignore', 'pipe', 'inherit'] })
+  const exited = once(server, 'exit')
+  const timer = setTimeout(() => server.kill(), START_TIMEOUT_MS)
+  try {
+    let printed = ''
+    for await (const chunk of server.stdout.iterator({ destroyOnReturn: false })) {
+      printed += chunk
+      if (printed.includes('Ready')) break
+    }
+    clearTimeout(timer)
+    const url = /http:\/\/127\.0\.0\.1:\d+/.exec(printed)?.[0]
+    if (!url || !printed.includes('Ready')) throw new Error(`next start did not get ready:\n${printed}`)
+    await use(url)
+  } finally {
+    server.kill()
+    await exited
+  }
+}
+
+async function main(versions: string[]): Promise<void> {
+  const chromium = findChromium()
+  if (!chromium) throw new Error('This command drives a page, so it cannot go without a browser')
+  const folder = mkdtempSync(join(tmpdir(), 'toolxml-next-'))
+  mkdirSync(SCREENSHOTS, { recursive: true })
+  try {
+    const { tarball } = pack('.', folder)
+    for (const [index, version] of versions.entries()) {
+      const app = join(folder, `app-${index}`)
+      const installed = install(app, version, tarball)
+      console.log(`Next ${installed}: building`)
+      npm(app, 'run', 'build')
+      await serve(app, async (url) => {
+        await checkRoute(url)
+        await checkPage(url, chromium, (name) => join(SCREENSHOTS, `${installed}-${name}.png`))
+      })
+      console.log(`Next ${installed}: the route and the page pass`)
+    }
+    console.log(`Screenshots: ${SCREENSHOTS}`)
+  } finally {
+    rmSync(folder, { recursive: true })
+  }
+}
+
+const asked = process.argv.slice(2)
+main(asked.length > 0 ? asked : ['14', 'latest']).catch((error) => {
+  // Next prints a type error to its standard output.
+  console.error(error.stdout ? `${error.stdout}${error.stderr}` : error)
+  process.exitCode = 1
+})
