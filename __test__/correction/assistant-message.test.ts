@@ -40,6 +40,8 @@ test('a repeated tag and a CDATA section keep their values', () => {
   const reply =
     '<ask_followup_question>\n<question><![CDATA[</question>?]]></question>\n<options>a</options>\n<options>b</options>\n</ask_followup_question>'
   expect(corrected(reply)).toMatchObject([{ params: { question: '</question>?', options: '["a","b"]' } }])
+  const number = '<read_file><path>a</path><start_line><![CDATA[3]]></start_line></read_file>'
+  expect(corrected(number)).toMatchObject([{ params: { start_line: '3' } }])
 })
 
 test.for<[string, string?]>([[CUT], [LACKING], ['<read_file>\n<path>src</path>\n', 'length']])(

@@ -1,5 +1,6 @@
 // The pipeline against every recorded case, and against calls in every dialect cut at every offset.
 
+import fc from 'fast-check'
 import { type Dialect, ToolParser, XmlCorrectionPipeline } from 'toolxml'
 import { describe, expect, test } from 'vitest'
 import { bare, callsSeenIn, cases, toolSets } from './fixtures'
@@ -61,6 +62,30 @@ test('every issue quotes the text at its location', () => {
       expect(originalContent).toBe(input.slice(location.startIndex, location.endIndex).slice(0, 200))
     }
   }
+})
+
+test('a case with a piece taken out comes out of apply as its calls with nothing to repair, or as no call', () => {
+  const finishReasons = fc.constantFrom(undefined, 'stop', 'length')
+  const damage = fc.tuple(fc.constantFrom(...cases), fc.nat(), fc.integer({ min: 1, max: 14 }), finishReasons)
+  const holds = fc.property(damage, ([{ tools, input }, offset, length, finishReason]) => {
+    const at = offset % input.length
+    const reply = input.slice(0, at) + input.slice(at + length)
+    const pipeline = pipelines.get(tools)!
+    const { outcome, calls } = pipeline.correct(reply, { finishReason })
+    const { applied, guidance } = fourSteps(pipeline, reply, finishReason)
+    if (outcome === 'retry') {
+      expect(guidance).toContain('was not run')
+      expect(callsSeenIn(applied)).toEqual([])
+    } else {
+      const again = pipeline.correct(applied, { finishReason })
+      expect([again.outcome, bare(again.calls)], reply).toEqual([outcome, bare(calls)])
+      expect(
+        again.calls.filter((call) => call.repaired),
+        reply,
+      ).toEqual([])
+    }
+  })
+  fc.assert(holds, { seed: 4, numRuns: 3000 })
 })
 
 // prettier-ignore

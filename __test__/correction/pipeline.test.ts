@@ -76,6 +76,11 @@ describe('correct', () => {
     expect(bare(result.calls)).toEqual([{ name: 'read_file', args: { path: 'src/a.ts' } }])
   })
 
+  test('names the fault that stops the call, however many issues came before it', () => {
+    const result = pipeline.correct(`${REPAIRABLE}\n`.repeat(300) + LACKING)
+    expect(result.guidance).toContain('"content" is missing')
+  })
+
   test('returns a reason and no call when detection fails', () => {
     const limited = new XmlCorrectionPipeline({ parserOptions: { limits: { maxLength: 10 } } })
     expect(limited.correct(SOUND)).toMatchObject({

@@ -10,6 +10,7 @@ const FLOOR = 'JSON.parse, 4 KB'
 
 const workload = workloads['4 KB']
 const repairable = workload.reply.replace('</path>', '</pth>')
+const unclosed = workload.reply.replace('</content>', '')
 const cutOff = workload.reply.slice(0, -100)
 
 function fourSteps(pipeline: XmlCorrectionPipeline, reply: string): string {
@@ -23,9 +24,15 @@ function rows(): Row[] {
   return [
     jsonParseRow('4 KB', workload),
     {
-      name: 'four steps, repaired',
+      name: 'four steps, misspelt tag',
       run: () => fourSteps(pipeline, repairable),
       check: (message) => strictEqual(message, workload.reply),
+      ratios: [{ to: FLOOR, atMost: 25 }],
+    },
+    {
+      name: 'four steps, long value unclosed',
+      run: () => fourSteps(pipeline, unclosed),
+      check: (message: string) => deepStrictEqual(pipeline.correct(message).calls[0].args, workload.args),
       ratios: [{ to: FLOOR, atMost: 25 }],
     },
     {
@@ -35,7 +42,7 @@ function rows(): Row[] {
       ratios: [{ to: FLOOR, atMost: 25 }],
     },
     {
-      name: 'correct, repaired',
+      name: 'correct, misspelt tag',
       run: () => pipeline.correct(repairable),
       check: ({ calls }: CorrectionResult) => deepStrictEqual(calls[0].args, workload.args),
       ratios: [{ to: FLOOR }],

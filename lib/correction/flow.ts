@@ -53,7 +53,7 @@ export class ConversationFlowManager<Message extends ChatMessage = ChatMessage> 
   /** Adds a failed attempt to the history. */
   preserveContext(malformedMessage: string, options?: ParseOptions): ContextSnapshot {
     const message = string('malformedMessage', malformedMessage)
-    const { issues } = this.pipeline.read(message, options)
+    const { issues } = this.pipeline.inspect(message, options)
     this.noteFailure(message)
     return { version: 1, message, issues, attempt: this.attempts }
   }

@@ -42,7 +42,7 @@ export class GuidanceWriter {
     const findings = chosen.map((issue) => `- ${this.finding(issue, occasion)}`)
     return {
       guidanceMessage: [headline(chosen[0]), ...findings].join('\n'),
-      examples: distinct(chosen.map((issue) => issue.example))
+      examples: distinct(chosen.some(isCopied) ? [] : chosen.map((issue) => issue.example))
         .slice(0, MAX_EXAMPLES)
         .map(clipExample),
       preventionTips: tips(chosen, occasion.level, habits),
@@ -101,6 +101,11 @@ export function worthSaying(issues: readonly XmlIssue[], limit: number): XmlIssu
   return chosen
 }
 
+/** A model that has copied an example copies it again when it is shown again, and it has the form right already. */
+function isCopied(issue: XmlIssue): boolean {
+  return issue.code === 'placeholder'
+}
+
 function headline(issue: XmlIssue): string {
   if (issue.code === 'no_call') return 'Nothing was run.'
   const call = issue.tool === undefined ? 'tool call' : `${clip(issue.tool, MAX_NAME)} call`
@@ -109,9 +114,10 @@ function headline(issue: XmlIssue): string {
 
 function tips(issues: readonly XmlIssue[], level: GuidanceStyle, habits: readonly IssueType[]): string[] {
   if (level === 'basic') return []
+  const faults = blocks(issues[0]) ? issues.filter(blocks) : issues
   const own = isCutOff(issues[0])
     ? [CUT_OFF_TIP]
-    : [...issues.map(({ type }) => tipFor(type) ?? FALLBACK_TIP), ...habits.map(tipFor)]
+    : [...faults.map(({ type }) => tipFor(type) ?? FALLBACK_TIP), ...habits.map(tipFor)]
   return distinct(level === 'detailed' ? own : [...own, ...GENERAL_TIPS])
 }
 
@@ -119,7 +125,7 @@ function showExamples(examples: readonly string[]): string {
   if (examples.length === 0) return ''
   const lead = examples.some((example) => example.includes('__FILL_IN_'))
     ? 'Write the call like this, with the real value in place of each FILL_IN mark:'
-    : 'Write the call like this:'
+    : 'If this is all of the call that you meant, write it like this:'
   return [lead, ...examples].join('\n')
 }
 

@@ -1,6 +1,6 @@
 import { finishOf } from '../parser/finish'
 import type { ToolParser } from '../parser/tool-parser'
-import type { ParseOptions, Tool, ToolParserOptions, XmlIssue } from '../parser/types'
+import type { ParseOptions, ParseResult, Tool, ToolParserOptions, XmlIssue } from '../parser/types'
 import type { PipelineStats } from '../telemetry/events'
 import { Recorder } from '../telemetry/recorder'
 import { ModelProfile } from './adaptation'
@@ -10,7 +10,7 @@ import { blocks, checkIssues, worstSeverity } from './issues'
 import { PluginGuard } from './plugins'
 import { Rules } from './rules'
 import { callable, flag, LEVELS, list, readAttempt, readConfig, record, string } from './settings'
-import { type Repairer, Strategies } from './strategies'
+import { Strategies } from './strategies'
 import type {
   AttemptOptions,
   CorrectionGuidance,
@@ -23,7 +23,6 @@ import type {
 } from './types'
 
 const DEFAULT_MAX_ISSUES = 100
-const ESCAPES: Readonly<Record<string, string>> = { '<': '&lt;', '{': '&#123;', '[': '&#91;' }
 
 /** Finds the faults in a reply, repairs those that are safe, and words the rest for the model. */
 export class XmlCorrectionPipeline {
@@ -49,7 +48,8 @@ export class XmlCorrectionPipeline {
     this.parser = parserFor(this.parserOptions)
 
     this.shadow = flag('shadow', config.shadow ?? false)
-    this.profile = new ModelProfile(model ?? {}, this.settings.guidanceLevel)
+    const profile = new ModelProfile(model ?? {}, this.settings.guidanceLevel)
+    this.profile = profile
     const guard = new PluginGuard(onError === undefined ? undefined : callable('onError', onError))
     this.strategies = new Strategies(config.strategies ?? [], guard)
     if (list('rules', config.rules ?? []).length > 0) this.rules = new Rules(config.rules!, guard)
@@ -58,7 +58,10 @@ export class XmlCorrectionPipeline {
       telemetryEnabled: this.settings.telemetryEnabled,
       performanceMonitoring: this.settings.performanceMonitoring,
       includeReplyText: flag('includeReplyText', config.includeReplyText ?? false),
-      model: model?.modelId,
+      // Loaded settings bring their own id.
+      get model() {
+        return profile.current.modelId || undefined
+      },
       variant: variant === undefined ? undefined : string('variant', variant),
       shadow: this.shadow,
     })
@@ -81,7 +84,7 @@ export class XmlCorrectionPipeline {
   /** The faults in a reply. It is safe to run, once repaired, when all of them are `repairable`. */
   detect(assistantMessage: string, options?: ParseOptions): XmlIssue[] {
     const started = this.recorder.now()
-    const found = this.read(string('assistantMessage', assistantMessage), options)
+    const found = this.inspect(string('assistantMessage', assistantMessage), options)
     const result = this.corrects || this.shadow ? found : withoutRepairs(found, assistantMessage)
     this.profile.noteIssues(found.issues)
     this.recorder.reply({ text: assistantMessage, result, attempt: 1, started, detected: this.recorder.now() })
@@ -120,7 +123,7 @@ export class XmlCorrectionPipeline {
     const result = this.corrects ? this.strategies.rescue(found, message, this.parser, options) : found
     if (result.outcome !== 'retry') return this.corrects ? result.message : message
     const quoted = this.corrects && guidance ? `${guidance}\n\nYour attempt was:\n${message}` : message
-    return quoted.replace(/[<{[]/g, (mark) => ESCAPES[mark])
+    return quoted.replaceAll('<', '&lt;').replaceAll('{', '&#123;').replaceAll('[', '&#91;')
   }
 
   /** All four steps on one parse. Whatever the reply holds, it does not throw. */
@@ -133,7 +136,7 @@ export class XmlCorrectionPipeline {
     const started = this.recorder.now()
     let found: CorrectionResult
     try {
-      found = this.read(message, options, parser)
+      found = this.applySettings(parser.repair(message, options), message)
     } catch (error) {
       const reason = 'detection_failed'
       found = { outcome: 'retry', calls: [], text: '', reasoning: '', issues: [], message, reason, error }
@@ -191,9 +194,13 @@ export class XmlCorrectionPipeline {
     return LEVELS[Math.min(first + attempt - 1, LEVELS.length - 1)]
   }
 
-  /** @internal The one parse, with the rules and the threshold. It counts nothing and learns nothing. */
-  read(message: string, options?: ParseOptions, parser: Repairer = this.parser): CorrectionResult {
-    const result = parser.repair(message, options)
+  /** @internal The parse behind `detect`. It counts nothing and learns nothing. */
+  inspect(message: string, options?: ParseOptions): ParseResult {
+    return this.applySettings(this.parser.parse(message, options), message)
+  }
+
+  /** Adds the issues of the rules, and drops those under the threshold. */
+  private applySettings<Result extends ParseResult>(result: Result, message: string): Result {
     if (this.rules) {
       const room = (this.parserOptions.limits?.maxIssues ?? DEFAULT_MAX_ISSUES) - result.issues.length
       if (room > 0) result.issues.push(...this.rules.find(message, room))
@@ -207,7 +214,7 @@ export class XmlCorrectionPipeline {
 }
 
 /** What a pipeline that may not repair returns: the calls up to the first that needs a repair. */
-function withoutRepairs(found: CorrectionResult, message: string): CorrectionResult {
+function withoutRepairs(found: ParseResult, message: string): CorrectionResult {
   const firstRepaired = found.calls.findIndex((call) => call.repaired)
   if (firstRepaired === -1 && found.outcome !== 'retry') return { ...found, message }
   const calls = firstRepaired === -1 ? found.calls : found.calls.slice(0, firstRepaired)

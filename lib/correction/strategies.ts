@@ -11,7 +11,7 @@ import type { CorrectionResult, RepairStrategy } from './types'
 /** How many broken calls are passed in the search for a cut. Each costs a parse of the rest of the reply. */
 const MAX_BROKEN_CALLS = 16
 
-export type Repairer = Pick<ToolParser, 'repair'>
+type Repairer = Pick<ToolParser, 'repair'>
 
 export class Strategies {
   private readonly strategies: readonly RepairStrategy[]

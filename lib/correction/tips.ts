@@ -3,7 +3,7 @@
 import type { IssueType } from '../parser/types'
 
 /** A reply that was cut off must never be told to close its tags: it would close them around half a value. */
-export const CUT_OFF_TIP = 'Send less in one reply: one call, little prose, and a large value split over several calls.'
+export const CUT_OFF_TIP = 'Keep your prose short, and make one call at a time.'
 
 export const FALLBACK_TIP = 'Write calls in the form that your instructions show.'
 

@@ -66,7 +66,11 @@ function wholeCall(
     // Cline's handlers read numbers, flags and lists from the text, so that is kept where one plain tag holds it.
     const tagged = markup.split(`<${key}>`).length === 2 && split(markup).find((each) => each.type === 'tool_use')
     const written = tagged && !tagged.partial && Object.hasOwn(tagged.params, key) ? tagged.params[key] : undefined
-    setOwn(block.params, key, written ?? JSON.stringify(value))
+    setOwn(
+      block.params,
+      key,
+      written === undefined || written.startsWith('<![CDATA[') ? JSON.stringify(value) : written,
+    )
   }
   return block
 }

@@ -43,7 +43,7 @@ export const ENDED_EARLY: ReadonlySet<string> = new Set(['cut_off', 'unfinished_
 
 export const WORDINGS: Readonly<Record<string, Wording>> = {
   unknown_argument: low('unknown_name', 0.5, (f) => [
-    `${f.argument} is not an argument of ${f.call}. It was kept.`,
+    `${f.argument} is not an argument of ${f.call}.`,
     'Use only the arguments that the tool lists.',
   ]),
   made_up_result: low('ambiguous_call', 0.9, () => [
@@ -214,7 +214,7 @@ export const WORDINGS: Readonly<Record<string, Wording>> = {
   ]),
   placeholder: high('incomplete_param', 1, (f) => [
     `${f.call} still holds a placeholder.`,
-    'Replace it with the real value.',
+    'A placeholder is never a value. Write the value that the request calls for in its place.',
   ]),
   invalid_json: high('malformed_json', 1, (f) => [
     `The JSON in ${f.call} cannot be read.`,
