@@ -150,11 +150,12 @@ describe('alerts', () => {
     expect(alerts).toMatchObject([{ samples: 5, bad: 2 }])
   })
 
-  test('a loop that the user aborted is no failure', async () => {
+  test('a loop fails when it loses a call, not when it is aborted or plain prose', async () => {
     const { alerts, pipeline } = watched({ failureRate: 0, of: 'loop', minSamples: 1 })
     await runWithCorrection({ pipeline, messages: [], generate: () => SOUND, signal: AbortSignal.abort() })
+    await runWithCorrection({ pipeline, messages: [], generate: () => PROSE })
     expect(alerts).toEqual([])
-    await runWithCorrection({ pipeline, messages: [], generate: () => CUT })
+    await runWithCorrection({ pipeline, messages: [], generate: (sent) => (sent.length > 0 ? PROSE : CUT) })
     expect(alerts).toMatchObject([{ samples: 1 }])
   })
 

@@ -47,7 +47,9 @@ export class Alarm {
     const { of, latencyMs } = this.rule
     if (event.type !== of || event.reason === 'aborted') return undefined
     if (latencyMs !== undefined) return event.timings && event.timings.totalMs > latencyMs
-    return event.outcome === 'text' ? undefined : event.outcome === 'retry'
+    if (event.outcome !== 'text') return event.outcome === 'retry'
+    // A loop that answers its guidance in prose has lost the call.
+    return event.type === 'loop' && event.attempt > 1 ? true : undefined
   }
 
   private count(id: number, isBad: boolean): Counts {
