@@ -1,11 +1,13 @@
-import { execFileSync } from 'node:child_process'
+import { spawnSync } from 'node:child_process'
 import { join } from 'node:path'
 
 /** Runs the npm that started this script, and returns what it printed. No shell sees the arguments. */
 export function npm(cwd: string, ...args: string[]): string {
   const cli = process.env.npm_execpath
   if (!cli) throw new Error('Start this script with `npm run`')
-  return execFileSync(process.execPath, [cli, ...args], { cwd, encoding: 'utf8', stdio: 'pipe' })
+  const { status, stdout, stderr } = spawnSync(process.execPath, [cli, ...args], { cwd, encoding: 'utf8' })
+  if (status !== 0) throw new Error(`npm ${args.join(' ')} failed:\n${stdout}${stderr}`)
+  return stdout
 }
 
 /** Packs the package in `folder`. Returns the tarball's path, and the paths of the files in it. */

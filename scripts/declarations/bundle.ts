@@ -8,7 +8,7 @@ import { dts } from 'rollup-plugin-dts'
 import ts from 'typescript'
 import { type EntryPoint, entryPoints } from '../manifest'
 
-const HEADER = '// Built from lib/ by `npm run build:types`. Do not edit.\n\n'
+const HEADER = '// Built from lib/ by `npm run build:types`. Do not edit.\n/* oxlint-disable */\n\n'
 
 type Declaration = { name: string; node: ts.Node; owner: EntryPoint }
 
@@ -67,6 +67,9 @@ export async function bundleDeclarations(): Promise<Map<string, string>> {
     const bundle = await rollup({
       input: sourceOf(entry),
       external: (id) => !id.startsWith('.') && !isAbsolute(id),
+      onwarn: (warning) => {
+        if (warning.code !== 'UNUSED_EXTERNAL_IMPORT') throw new Error(warning.message)
+      },
       treeshake: { moduleSideEffects: false },
       plugins: [importFromOwners(entry, declarations), dts()],
     })

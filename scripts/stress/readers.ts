@@ -1,0 +1,90 @@
+// Every way in which a reply enters toolxml.
+
+import {
+  coercePrimitive,
+  extractStringDeep,
+  parseAssistantMessageV2,
+  parseToolXML,
+  parseXmlObject,
+  presets,
+  runWithCorrection,
+  type StreamEvent,
+  ToolParser,
+  toStringArrayFlexible,
+  XmlCorrectionPipeline,
+  XMLOutputParser,
+} from 'toolxml'
+import { toolxmlMiddleware } from 'toolxml/ai-sdk'
+import { normalizeEditsPayload, normalizeToolArgs, readToolCall, toClassWhitelist } from 'toolxml/orchestrator'
+
+/** Two branches that look alike at every level, so that trying both doubles the work at each. */
+const branch = (required: string) => ({
+  type: 'object',
+  properties: { a: { $ref: '#/$defs/tree' } },
+  required: [required],
+})
+const RECURSIVE_TOOL = {
+  name: 'use_mcp_tool',
+  parameters: {
+    type: 'object',
+    properties: { server_name: { type: 'string' }, tool_name: { type: 'string' }, arguments: { $ref: '#/$defs/tree' } },
+    $defs: {
+      tree: {
+        anyOf: [branch('left'), branch('a'), { type: 'array', items: { $ref: '#/$defs/tree' } }, { type: 'integer' }],
+      },
+    },
+  },
+}
+
+export const parser = new ToolParser({ tools: presets.cline })
+const recursive = new ToolParser({ tools: [RECURSIVE_TOOL] })
+const pipeline = new XmlCorrectionPipeline()
+const phases = new XMLOutputParser()
+
+/** Returns the last event, which holds the result. */
+export function streamed(reply: string, chunkSize: number): StreamEvent {
+  const stream = parser.stream()
+  for (let at = 0; at < reply.length; at += chunkSize) stream.push(reply.slice(at, at + chunkSize))
+  return stream.end().at(-1)!
+}
+
+function generated(text: string): Promise<unknown> {
+  const tools = presets.cline.map(({ name, parameters }) => ({ type: 'function', name, inputSchema: parameters }))
+  const doGenerate = async () => ({
+    content: [{ type: 'text', text }],
+    finishReason: { unified: 'stop' },
+    usage: { inputTokens: {}, outputTokens: {} },
+    warnings: [],
+  })
+  return toolxmlMiddleware({ pipeline }).wrapGenerate({ params: { prompt: [], tools }, model: { doGenerate } })
+}
+
+export const READERS: Record<string, (reply: string) => unknown> = {
+  parseToolXML,
+  parseXmlObject,
+  coercePrimitive,
+  extractStringDeep,
+  toStringArrayFlexible,
+  parseAssistantMessageV2: (reply) => parseAssistantMessageV2(reply),
+  'parseAssistantMessageV2 with correct': (reply) => parseAssistantMessageV2(reply, { correct: true }),
+  'XMLOutputParser.extract': (reply) => phases.extract(reply, 'think'),
+  'XMLOutputParser.extractAll': (reply) => phases.extractAll(reply, 'path'),
+  'ToolParser.parse': (reply) => parser.parse(reply),
+  'ToolParser.parse with a recursive $ref': (reply) => recursive.parse(reply),
+  'ToolParser.stream': (reply) => streamed(reply, 16),
+  'detect, analyze, generate and apply': (reply) =>
+    pipeline.apply(reply, pipeline.generate(pipeline.analyze(pipeline.detect(reply)))),
+  runWithCorrection: async (reply) => {
+    const result = await runWithCorrection({ generate: () => reply, messages: [], pipeline })
+    // The loop reports what others throw.
+    if (result.error) throw result.error
+    return result
+  },
+  readToolCall: (reply) => readToolCall(reply),
+  'normalizeToolArgs and its helpers': (reply) => [
+    normalizeToolArgs('search_assets', { query: reply, tags: reply }),
+    normalizeEditsPayload(reply),
+    toClassWhitelist(reply),
+  ],
+  toolxmlMiddleware: generated,
+}

@@ -1,0 +1,32 @@
+import { timed } from './meters'
+import { parser, READERS } from './readers'
+
+const MAX_LENGTH = 32 * 1024 * 1024
+
+export const isPastLimit = (error: unknown) =>
+  error instanceof RangeError && 'code' in error && error.code === 'TOOLXML_LIMIT'
+
+/** Piece by piece, a stream cannot know the length before it is there. */
+const ENTRIES: typeof READERS = {
+  ...READERS,
+  'ToolParser.stream': (reply) => parser.stream().push(reply),
+}
+
+/** Gives each entry point a call that is one unit too long. */
+export async function refusals(): Promise<{ entry: string; refused: boolean; ms: number }[]> {
+  const reply = '<list_selection></list_selection>'.padEnd(MAX_LENGTH + 1)
+  const found = []
+  for (const [entry, read] of Object.entries(ENTRIES)) {
+    await read('')
+    const { result, ms } = await timed(async () => {
+      try {
+        await read(reply)
+        return false
+      } catch (error) {
+        return isPastLimit(error)
+      }
+    })
+    found.push({ entry, refused: result === true, ms })
+  }
+  return found
+}

@@ -1,0 +1,58 @@
+import { READERS, streamed } from './readers'
+import { isPastLimit } from './refusal'
+import { REPLIES } from './replies'
+import { GETTER_ERROR, SCHEMA_READERS, SCHEMAS, VALUES, WALKERS } from './values'
+
+/** One worst case through one entry point. */
+export interface Trial {
+  entry: string
+  input: string
+  /** Builds the input, and returns the work that is measured. That rejects on any error that is not allowed. */
+  prepare(size: number): () => Promise<unknown>
+}
+
+/** A value or a schema is the programmer's, and may be refused. A reply may not. */
+function isRefusal(error: unknown): boolean {
+  return error === GETTER_ERROR || error instanceof TypeError || isPastLimit(error)
+}
+
+function cross<Input>(
+  entries: Record<string, (input: Input) => unknown>,
+  inputs: Record<string, (size: number) => Input>,
+  isAllowed: (error: unknown) => boolean,
+): Trial[] {
+  return Object.entries(entries).flatMap(([entry, run]) =>
+    Object.entries(inputs).map(([input, make]) => ({
+      entry,
+      input,
+      prepare(size) {
+        const made = make(size)
+        // V8 joins the parts of a string at its first use, which is the input's cost and not ours.
+        if (typeof made === 'string') Number(made)
+        return async () => {
+          try {
+            return await run(made)
+          } catch (error) {
+            if (!isAllowed(error)) throw error
+          }
+        }
+      },
+    })),
+  )
+}
+
+/** Ten million pushes take seconds, so these are only the replies that keep one token undecided to the end. */
+const UNDECIDED = Object.entries(REPLIES).filter(([name]) =>
+  /^only (<|spaces)|endless tag|never closed|JSON string/.test(name),
+)
+
+export const TRIALS: Trial[] = [
+  ...cross(READERS, REPLIES, () => false),
+  ...cross(
+    { 'ToolParser.stream by single characters': (reply) => streamed(reply, 1) },
+    Object.fromEntries(UNDECIDED),
+    () => false,
+  ),
+  ...cross(WALKERS, VALUES, isRefusal),
+  ...cross(SCHEMA_READERS, SCHEMAS, isRefusal),
+]
