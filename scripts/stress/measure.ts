@@ -12,9 +12,9 @@ export interface Figures {
   peak: number
 }
 
-/** The best of three runs, or of as many as fit half a second. */
+/** The best of three runs, or of as many as fit a fifth of a second. */
 async function bestTime(work: () => unknown, times: number[] = []): Promise<number> {
-  while (times.length < 3 && times.reduce((sum, ms) => sum + ms, 0) < 500) times.push((await timed(work)).ms)
+  while (times.length < 3 && times.reduce((sum, ms) => sum + ms, 0) < 200) times.push((await timed(work)).ms)
   return Math.min(...times)
 }
 
