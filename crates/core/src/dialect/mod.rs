@@ -66,6 +66,10 @@ pub static DIALECTS: [&dyn Dialect; 13] = [
 /// An index into [`DIALECTS`].
 pub type DialectId = usize;
 
+pub const HERMES: DialectId = 1;
+pub const BARE_JSON: DialectId = 2;
+pub const HARMONY: DialectId = 12;
+
 pub fn dialect_named(name: &str) -> Option<DialectId> {
     DIALECTS.iter().position(|dialect| dialect.name() == name)
 }
@@ -164,4 +168,14 @@ pub fn open(place: &Place) -> Scan<Option<(DialectId, Opening)>> {
 /// The argument that opens at `place` in a model's own dialect.
 pub fn argument(place: &Place) -> Scan<Option<ArgumentTag>> {
     DIALECTS.iter().find_map(|dialect| dialect.argument(place).transpose()).transpose()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_named_indexes_match_the_table() {
+        assert_eq!([HERMES, BARE_JSON, HARMONY].map(|id| DIALECTS[id].name()), ["hermes", "json", "harmony"]);
+    }
 }

@@ -11,7 +11,7 @@ use crate::schema::{looks_like, same_name};
 
 const CONTAINERS: &[&str] = &["parameters", "arguments", "params", "args", "input"];
 /// Tags that only ever stand for an argument with another name.
-const GENERIC: &[&str] = &["parameter", "arg_key", "arg_value"];
+pub(super) const GENERIC: &[&str] = &["parameter", "arg_key", "arg_value"];
 
 #[derive(Debug)]
 pub(super) enum Next {

@@ -60,6 +60,7 @@ impl ElementReader {
     fn end_value(&mut self, cx: &Context, value: &OpenValue, end: usize, stray: Option<Span>) -> bool {
         let source = cx.source;
         let (name, closer) = (source.units(value.tag.name), value.closer_text(source));
+        let stray = stray.or_else(|| closer_without_its_end(source, Span::new(value.start(), end), &closer));
         let content = Span::new(value.start(), stray.map_or(end, Span::start));
         let is_known = self.takes_any_argument(cx) || self.declares(cx, value.tag.name);
         let trimmed = source.trim(content);
@@ -83,6 +84,13 @@ impl ElementReader {
         self.at = text_end;
         true
     }
+}
+
+/// Where `content` ends in `closer` less its `>`.
+fn closer_without_its_end(source: &Source, content: Span, closer: &[u16]) -> Option<Span> {
+    let text = source.trim_end(content);
+    let before = source.units(text).strip_suffix(&closer[..closer.len() - 1])?;
+    Some(Span::new(text.start() + before.len(), text.end()))
 }
 
 /// What would stand between the value's tags had it been closed, and whether it starts with a line break.

@@ -2,12 +2,12 @@
 //! or its end is in doubt.
 
 use super::ElementReader;
-use super::next::{Next, half_closer};
+use super::next::{GENERIC, Next, half_closer};
 use super::value::OpenValue;
-use crate::dialect::{self, Form, Mark, Marker, Place, is_call_closer, wrapper_closer};
+use crate::dialect::{self, Form, Mark, Marker, Place, is_call_closer, spells_any, wrapper_closer};
 use crate::parser::context::Context;
 use crate::scan::{END, Head, Scan, Span, Tag, TagKind};
-use crate::schema::{looks_like, same_name};
+use crate::schema::{Argument, looks_like, same_name};
 
 /// Only this many open elements are remembered. A closing tag for an older one counts as not opened.
 const MAX_OPEN: usize = 256;
@@ -35,13 +35,24 @@ pub(super) struct Search<'a> {
     /// The last tag, if it closes nothing.
     unopened: Option<Tag>,
     has_tags: bool,
+    /// Whether the value has opened an element.
+    is_markup: bool,
     /// The end of the first line with text, once the search has passed it.
     first_line_end: Option<usize>,
 }
 
 impl<'a> Search<'a> {
     pub fn new(reader: &'a ElementReader, cx: &'a Context<'a>, value: &'a OpenValue) -> Self {
-        Self { reader, cx, value, open: Vec::new(), unopened: None, has_tags: false, first_line_end: None }
+        Self {
+            reader,
+            cx,
+            value,
+            open: Vec::new(),
+            unopened: None,
+            has_tags: false,
+            is_markup: false,
+            first_line_end: None,
+        }
     }
 
     /// How the value ends, and at which offset.
@@ -90,6 +101,7 @@ impl<'a> Search<'a> {
             }
             let is_call = matches!(next, Next::Boundary(_)) && source.starts_line(at);
             self.open.push(OpenElement { name: head.name, is_call });
+            self.is_markup = true;
         }
         Ok(None)
     }
@@ -108,7 +120,13 @@ impl<'a> Search<'a> {
     fn belongs_to_call(&self, next: &Next, at: usize) -> bool {
         match next {
             Next::Argument(tag) if matches!(tag.form, Form::Plain(_)) => {
-                self.reader.declares(self.cx, tag.name)
+                // Inside the lines of a file, `AsRef<Path>` is no attempt at `<path>`.
+                let written = self.cx.source.units(tag.name);
+                let is_placed = || self.cx.source.starts_line(at) || self.stray_before(at).is_some();
+                let is_meant = |argument: Argument| {
+                    argument.name == written || self.first_line_end.is_none() && !self.is_padded() || is_placed()
+                };
+                self.reader.schema(self.cx).argument(written).is_some_and(is_meant)
                     || self.reader.takes_any_argument(self.cx) && self.follows_a_plain_line(at)
             }
             Next::Argument(_) => true,
@@ -122,16 +140,22 @@ impl<'a> Search<'a> {
         let is_placed = stray.is_some()
             || self.cx.source.starts_line(at)
             || !matches!(next, Next::Argument(_)) && ends_reply(self.cx, at)?;
-        let has_loose_closer = stray.is_none()
-            && self.unopened.is_some_and(|closer| self.is_last_before(&closer, at) || self.could_be_an_end(&closer));
+        // A fragment of markup may end in a closing tag that it did not open. Other text does not.
+        let is_loose =
+            |closer: Tag| !self.is_markup && self.is_last_before(&closer, at) || self.could_be_an_end(&closer);
+        let has_loose_closer = stray.is_none() && self.unopened.is_some_and(is_loose);
         let is_in_another_call = self.open.iter().any(|open| open.is_call);
         Ok((is_placed && !has_loose_closer && !is_in_another_call).then_some(End::AtTag { stray }))
     }
 
     /// A closing tag is stray if the value did not open it, and it ends a one-line value or bears the argument's name.
     fn stray_before(&self, at: usize) -> Option<Span> {
-        let is_stray = |closer: &Tag| self.bears_name(closer.name) || self.is_on_first_line(closer.span.start());
+        let is_stray = |closer: &Tag| self.bears_name(closer.name) || self.ends_one_line(closer);
         self.unopened.filter(|closer| self.is_last_before(closer, at) && is_stray(closer)).map(|closer| closer.span)
+    }
+
+    fn is_padded(&self) -> bool {
+        self.cx.source.strip_leading_break(Span::new(self.value.start(), self.cx.source.len())).is_some()
     }
 
     fn is_last_before(&self, closer: &Tag, at: usize) -> bool {
@@ -142,9 +166,12 @@ impl<'a> Search<'a> {
         same_name(self.cx.source.units(name), self.cx.source.units(self.value.tag.name))
     }
 
-    /// Whether the value's text before `at` is one line.
-    fn is_on_first_line(&self, at: usize) -> bool {
-        self.first_line_end.is_none_or(|end| self.cx.source.trim_end(Span::new(0, at)).end() <= end)
+    /// Whether the value's text before `closer` is one line. In markup, a closing tag on the next line is a second.
+    fn ends_one_line(&self, closer: &Tag) -> bool {
+        let source = self.cx.source;
+        let is_own_line = self.is_markup && !looks_like(source.units(closer.name), source.units(self.value.tag.name));
+        let before = Span::new(0, closer.span.start());
+        self.first_line_end.is_none_or(|end| !is_own_line && source.trim_end(before).end() <= end)
     }
 
     /// Whether `at` starts a line, after a value that stands whole and without tags on its opening tag's line.
@@ -170,8 +197,9 @@ impl<'a> Search<'a> {
     fn could_be_an_end(&self, closer: &Tag) -> bool {
         let source = self.cx.source;
         let name = source.units(closer.name);
-        self.is_on_first_line(closer.span.start())
+        self.ends_one_line(closer)
             || is_call_closer(source, closer.name)
+            || spells_any(source, closer.name, GENERIC)
             || looks_like(name, source.units(self.value.tag.name))
             || looks_like(name, self.reader.closer_name(self.cx))
     }

@@ -277,9 +277,9 @@ impl ElementReader {
     }
 }
 
-/// Whether the tag stands inside a line of text, with a quote or a space beside it.
+/// Whether the tag stands inside a line of text: after a space or a quote, or between two equal signs.
 fn is_quoted(source: &Source, tag: Span) -> Scan<bool> {
+    let (before, after) = (source.shadow()[tag.start() - 1], source.peek(tag.end())?);
     let goes_on = !matches!(source.peek(source.skip_indent(tag.end())?)?, b'\n' | b'<' | END);
-    let is_quote = |byte| matches!(byte, b'"' | b'\'' | b'`' | b' ' | b'/' | b'(');
-    Ok(goes_on && is_quote(source.shadow()[tag.start() - 1]) && !source.peek(tag.end())?.is_ascii_alphanumeric())
+    Ok(goes_on && !after.is_ascii_alphanumeric() && (b"\"'` /(|".contains(&before) || before == after))
 }

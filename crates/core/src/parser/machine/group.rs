@@ -3,9 +3,7 @@
 use super::zone::Zone;
 use super::{Machine, Phase};
 use crate::correction::{Code, Issue};
-use crate::dialect::{
-    self, DIALECTS, Mark, Marker, Opening, Place, Wrapper, dialect_named, is_call_closer, wrapper_closer,
-};
+use crate::dialect::{self, Mark, Marker, Opening, Place, Wrapper, is_call_closer, wrapper_closer};
 use crate::parser::call::{Call, Read, Rest};
 use crate::parser::context::Context;
 use crate::parser::element::half_closer;
@@ -37,6 +35,9 @@ impl Group {
 
 impl Machine {
     pub(super) fn begin_group(&mut self, wrappers: Vec<Wrapper>) {
+        if self.output.hold.is_none() {
+            self.output.emit_to(self.at);
+        }
         (self.group.start, self.group.wrappers) = (self.at, wrappers);
     }
 
@@ -146,9 +147,9 @@ impl Machine {
             self.phase = Phase::Reading(reader);
             return Ok(());
         }
-        if matches!(dialect::marker(&place)?, Some((Marker::MessageBreak, _))) && !is_wrapped {
-            // Harmony's `<|call|>` is the call's last token.
-            self.at = if let Mark::Token(_, end) = place.mark { end } else { self.at };
+        let awaits_end = !is_wrapped && self.group.calls.last().is_some_and(|call| call.dialect == dialect::HARMONY);
+        if let Some(end) = place.token(&["call", "end"]).filter(|_| awaits_end) {
+            self.at = end;
             self.mark_closed();
         }
         self.end_group(cx);
@@ -220,8 +221,8 @@ impl Machine {
             self.group.report(Issue::new(Code::MismatchedClosingTag, span).fix(wrapper.closer(source)));
         } else {
             self.group.report(Issue::new(Code::MissingOpeningTag, span));
-            if let Some(call) = self.group.calls.last_mut().filter(|call| DIALECTS[call.dialect].name() == "json") {
-                call.dialect = dialect_named("hermes").unwrap_or(call.dialect);
+            if let Some(call) = self.group.calls.last_mut().filter(|call| call.dialect == dialect::BARE_JSON) {
+                call.dialect = dialect::HERMES;
             }
         }
         self.mark_closed();

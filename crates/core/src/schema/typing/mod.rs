@@ -49,9 +49,7 @@ impl<'v> From<&'v Member> for Entry<'v> {
 
 /// How far a reading strays from what was written. Among a schema's alternatives, the lowest wins.
 mod stretch {
-    /// Any text can be a string, so another type that fits as it stands is the better reading.
-    pub const TEXT_AS_STRING: usize = 1;
-    pub const CONVERTED: usize = 2;
+    pub const CONVERTED: usize = 1;
     pub const UNKNOWN_KEY: usize = 8;
 }
 
@@ -98,7 +96,7 @@ impl<'a> Typer<'a> {
     pub fn arguments(&mut self, tool: &Tool, entries: &[Entry], span: Span) -> Vec<Member> {
         self.work_left = 24 * span.len() + (1 << 17);
         let site = Site { name: &[], span, depth: 0, decodes_entities: false };
-        let arguments = self.best(tool.root, site, |typer, shape| typer.object(shape, entries, site));
+        let arguments = self.best(tool.root, site, false, |typer, shape| typer.object(shape, entries, site));
         if self.work_left == 0 {
             self.issues.push(Issue::new(Code::TooComplex, span));
         }
@@ -112,34 +110,37 @@ impl<'a> Typer<'a> {
         if !self.spend(1) || matches!(raw, Raw::Lost) {
             return placeholder(site.name);
         }
-        self.best(node, site, |typer, shape| typer.shaped(shape, raw, site))
+        let is_text = matches!(raw, Raw::Tagged(_) | Raw::Decoded(_));
+        self.best(node, site, is_text, |typer, shape| typer.shaped(shape, raw, site))
     }
 
     /// The reading of the shape that fits best.
-    fn best(&mut self, node: NodeId, site: Site, read: impl Fn(&mut Self, &'a Shape) -> Value) -> Value {
+    fn best(&mut self, node: NodeId, site: Site, is_text: bool, read: impl Fn(&mut Self, &'a Shape) -> Value) -> Value {
         let shapes = self.tools.nodes[node].as_slice();
         if let [shape] = shapes {
             return read(self, shape);
         }
         let (issues, stretch) = (std::mem::take(&mut self.issues), self.stretch);
-        let mut best: Option<((usize, usize), Value, Issues)> = None;
+        let mut best: Option<((usize, usize, bool), Value, Issues)> = None;
         self.trials += 1;
         for shape in shapes {
             self.stretch = 0;
             let value = read(self, shape);
             let found = std::mem::take(&mut self.issues);
             // When nothing fits, "must be null" is the least helpful thing to say.
-            let rank = (found.retries() * if shape.kind == Kind::Null { 1 << 16 } else { 1 }, self.stretch);
+            let faults = found.retries() * if shape.kind == Kind::Null { 1 << 16 } else { 1 };
+            // Any text can be a string, so another type that fits as it stands is the better reading.
+            let rank = (faults, self.stretch, is_text && shape.kind == Kind::String);
             if best.as_ref().is_none_or(|(best_rank, ..)| rank < *best_rank) {
                 best = Some((rank, value, found));
             }
-            if rank == (0, 0) {
+            if rank == (0, 0, false) {
                 break;
             }
         }
         self.trials -= 1;
         (self.issues, self.stretch) = (issues, stretch);
-        let Some(((_, stretch), value, found)) = best else { return self.fault(Code::ForbiddenArgument, site, "") };
+        let Some(((_, stretch, _), value, found)) = best else { return self.fault(Code::ForbiddenArgument, site, "") };
         self.stretch += stretch;
         self.issues.absorb(found, |issue| issue);
         value

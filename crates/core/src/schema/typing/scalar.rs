@@ -20,10 +20,7 @@ impl<'a> Typer<'a> {
         let trimmed = self.source.trim(span);
         let word = self.source.bytes(trimmed);
         match shape.kind {
-            Kind::String => {
-                self.stretch += stretch::TEXT_AS_STRING;
-                Value::String(string())
-            }
+            Kind::String => Value::String(string()),
             Kind::Any => match coerce_primitive(&self.source, span, self.max_depth) {
                 Value::String(Text::Span(whole)) if whole == span => Value::String(string()),
                 // JSON does not take every spelling of a number, and the digits may be written out again.
@@ -98,7 +95,7 @@ impl<'a> Typer<'a> {
         let written = lowercase(&value);
         let mut alike = choices.iter().filter(|choice| written.is_some() && lowercase(choice) == written);
         if let (Some(choice), None) = (alike.next(), alike.next()) {
-            self.stretch += stretch::TEXT_AS_STRING;
+            self.stretch += stretch::CONVERTED;
             return choice.clone();
         }
         let mut text = Vec::new();
