@@ -7,71 +7,16 @@ import { DIALECTS, brief, joined, runs, shownCalls, streamed } from './support'
 const tools = Object.values(toolSets).flat()
 const parser = new ToolParser({ tools })
 
+const TAGS =
+  'write_to_file content path git_status command think tool_call invoke parameter function arg_key arg_value tool_response div s'
+const PIECES = `\r\n·\`\`\`·\n\`\`\`\n·\`\`\`json\n·~~~·<![CDATA[·]]>·&amp;·🌲·\ud83c·木·word·12·null·True·<git_status/>·\
+<function=git_status>·<parameter=path>·<parameter name="path">·<invoke name="read_file">·</｜DSML｜parameter>·\
+<|tool_call_begin|>·<|tool_call_end|>·<|channel|>·analysis·<|message|>·<|end|>·<|call|>·<|im_end|>· to=functions.git_status·\
+[TOOL_CALLS]·[ARGS]·[THINK]·[/THINK]·[git_status()]·{"name": "git_status", "arguments": {}}·"name": ·"arguments": {`
 const MARKUP = [
-  ...'<>/="\'`{}[](),;: \n\t\\&|'.split(''),
-  ...[
-    '\r\n',
-    '```',
-    '\n```\n',
-    '```json\n',
-    '~~~',
-    '<![CDATA[',
-    ']]>',
-    '&amp;',
-    '🌲',
-    '\ud83c',
-    '木',
-    'word',
-    '12',
-    'null',
-    'True',
-  ],
-  ...[
-    'write_to_file',
-    'content',
-    'path',
-    'git_status',
-    'command',
-    'think',
-    'tool_call',
-    'invoke',
-    'parameter',
-    'function',
-    'arg_key',
-    'arg_value',
-    'tool_response',
-    'div',
-    's',
-  ].flatMap((name) => [`<${name}>`, `</${name}>`]),
-  ...[
-    '<git_status/>',
-    '<function=git_status>',
-    '<parameter=path>',
-    '<parameter name="path">',
-    '<invoke name="read_file">',
-    '</｜DSML｜parameter>',
-  ],
-  ...[
-    '<|tool_call_begin|>',
-    '<|tool_call_end|>',
-    '<|channel|>',
-    'analysis',
-    '<|message|>',
-    '<|end|>',
-    '<|call|>',
-    '<|im_end|>',
-    ' to=functions.git_status',
-  ],
-  ...[
-    '[TOOL_CALLS]',
-    '[ARGS]',
-    '[THINK]',
-    '[/THINK]',
-    '[git_status()]',
-    '{"name": "git_status", "arguments": {}}',
-    '"name": ',
-    '"arguments": {',
-  ],
+  ...'<>/="\'`{}[](),;: \n\t\\&|',
+  ...PIECES.split('·'),
+  ...TAGS.split(' ').flatMap((name) => [`<${name}>`, `</${name}>`]),
 ]
 const markup = fc.array(fc.constantFrom(...MARKUP), { maxLength: 12 }).map((parts) => parts.join(''))
 const plain = fc
@@ -97,8 +42,8 @@ function valueOf(schema, text) {
 
 const callOf = (text) =>
   fc.oneof(...tools.map(({ name, parameters }) => valueOf(parameters, text).map((args) => ({ name, args }))))
-const dialect = fc.constantFrom(...DIALECTS)
-const rendered = fc.tuple(callOf(markup), dialect).map(([call, dialect]) => parser.render(call, { dialect }))
+const anyDialect = fc.constantFrom(...DIALECTS)
+const rendered = fc.tuple(callOf(markup), anyDialect).map(([call, dialect]) => parser.render(call, { dialect }))
 const recorded = fc.constantFrom(...CASE_FILES.flatMap(casesIn).map(({ input }) => input))
 const spliced = fc
   .tuple(fc.oneof(rendered, recorded), fc.nat(), fc.nat(12), markup)
@@ -144,6 +89,8 @@ describe('any reply', () => {
       const first = parser.repair(text, { finishReason })
       const second = parser.repair(first.message, { finishReason })
       expect([second.outcome, brief(second), second.message]).toEqual([first.outcome, brief(first), first.message])
+      if (first.outcome === 'call')
+        expect([second.text, second.calls.some((call) => call.repaired)]).toEqual([first.text, false])
     })
     fc.assert(property, runs(2000))
   })
@@ -157,6 +104,37 @@ describe.each(DIALECTS)('a call in %s', (dialect) => {
       expect(parser.parse(text)).toEqual({ outcome: 'call', calls: [whole], text: '', reasoning: '', issues: [] })
     })
     fc.assert(property, runs(300))
+  })
+
+  test('is text where it is only quoted', () => {
+    const quotations = [
+      (text) => `<think>Draft: ${text}</think>Nothing to do.`,
+      (text) => `<thinking>\n${text}\n</reasoning>`,
+      (text) => `[THINK]${text}[/THINK]`,
+      (text) => `Perhaps:\n${text}\n</think>\nNo.`,
+      (text) => `It looks like \`${text}\`.`,
+      (text) => `\`\`\`xml\n${text}\n\`\`\`\nThat is the form.`,
+      (text) => `~~~\nreply =\n${text}\n~~~`,
+      ...(dialect === 'harmony' ? [] : [(text) => `<|channel|>analysis<|message|>${text}<|end|>`]),
+    ]
+    const property = fc.property(callOf(markup), fc.constantFrom(...quotations), (call, quote) => {
+      const text = quote(parser.render(call, { dialect }))
+      expect(parser.parse(text), text).toMatchObject({ outcome: 'text', calls: [], issues: [] })
+    })
+    fc.assert(property, runs(200))
+  })
+
+  test('is read beside prose and a call in any other dialect', () => {
+    const property = fc.property(callOf(markup), callOf(markup), anyDialect, (first, second, other) => {
+      const text = `First:\n${parser.render(first, { dialect })}\nThen:\n${parser.render(second, { dialect: other })}\nDone.`
+      const result = parser.parse(text)
+      expect([brief(result), result.text, result.issues], text).toEqual([
+        [first, second],
+        'First:\n\nThen:\n\nDone.',
+        [],
+      ])
+    })
+    fc.assert(property, runs(200))
   })
 
   test('cut at any offset is the right call or none', () => {

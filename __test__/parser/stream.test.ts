@@ -1,0 +1,86 @@
+import { describe, expect, test } from 'vitest'
+import { DIALECTS, joined, parsers, streamed } from './support'
+
+const parser = parsers.coding
+const READ = '<read_file>\n<path>a</path>\n</read_file>'
+const types = (events) => events.map((event) => event.type)
+
+test.each([
+  ['Let me look at that', 'Let me look at that'],
+  ['if a < 3 and b', 'if a < 3 and b'],
+  ['while i<n and it ', 'while i<n and it '],
+  ['See [1] or {x} and `code', 'See [1] or {x} and `code'],
+  ['```js\nconst a', '```js\nconst a'],
+  ['Reading <read_fi', 'Reading '],
+  ['A <b>bold</b', 'A <b>bold'],
+  ['Use the <read_file> tool.\nIt', 'Use the <read_file> tool.\nIt'],
+  ['Hi \ud83c', 'Hi '],
+  ['Hi\n```xml\n<read_file>', 'Hi\n'],
+  ['<read_file>\n<path>a\n</read_file>\nMore', ''],
+])('of %j, %j comes out at once', (chunk, text) => {
+  expect(joined(parser.stream().push(chunk), 'text')).toBe(text)
+})
+
+describe.each(DIALECTS)('a call in %s', (dialect) => {
+  const content = 'const tree = "🌲" // <b>\n'.repeat(50).trim()
+  const reply = parser.render({ name: 'write_to_file', args: { path: 'a.ts', content } }, { dialect })
+
+  test('is previewed while it is written, in whole characters', () => {
+    const stream = parser.stream()
+    const half = reply.slice(0, reply.length / 2).match(/.{1,7}/gs)
+    const events = half.flatMap((chunk) => stream.push(chunk))
+    expect(events[0]).toEqual({ type: 'call-start', index: 0, name: 'write_to_file' })
+    const deltas = events.filter((event) => event.type === 'arg-delta' && event.name === 'content')
+    expect(deltas.length).toBeGreaterThan(40)
+    expect(deltas.every((delta) => delta.text.isWellFormed())).toBe(true)
+    const rest = [...stream.push(reply.slice(reply.length / 2)), ...stream.end()]
+    expect(joined([...deltas, ...rest], 'arg-delta')).toBe(content)
+  })
+
+  test('can be had early, by stopping at call-end', () => {
+    const stream = parser.stream()
+    expect(`${reply}\nAnd so on.`.split('').some((unit) => types(stream.push(unit)).includes('call-end'))).toBe(true)
+    expect(stream.end().at(-1).result).toMatchObject({ outcome: 'call', calls: [{ args: { content } }], text: '' })
+  })
+})
+
+test.each([`\`\`\`xml\n${READ}\n\`\`\``, `Try \`${READ}`, `<think>\n${READ}\n`])(
+  'call-end waits for the end in %j',
+  (reply) => {
+    const stream = parser.stream()
+    expect(types(stream.push(reply))).not.toContain('call-end')
+    expect(types(stream.end())).toContain('call-end')
+  },
+)
+
+test('later text withdraws a call, with the cause', () => {
+  const events = streamed(parser, [`I could send ${READ}`, ' but will not.'])
+  expect(types(events)).toEqual(['text', 'call-start', 'arg-delta', 'call-end', 'call-abort', 'text', 'finish'])
+  expect(events[4]).toMatchObject({ index: 0, issues: events.at(-1).result.issues })
+})
+
+test('a huge attribute in small chunks ends with its tag', () => {
+  const stream = parser.stream()
+  for (const chunk of `<write_to_file path="a" content="${'x y'.repeat(1e5)}"`.match(/.{1,16}/g)) stream.push(chunk)
+  expect(types(stream.push('/>'))).toContain('call-end')
+})
+
+test('an ended stream takes no more', () => {
+  const stream = parser.stream()
+  stream.end()
+  expect(() => stream.push('a')).toThrow('the stream has ended')
+  expect(() => stream.end()).toThrow('the stream has ended')
+})
+
+test('events reads an async iterable, and the finish reason once it has ended', async () => {
+  const options = {}
+  async function* chunks() {
+    yield '<read_file>\n<path>a'
+    yield '</path>'
+    options.finishReason = 'length'
+  }
+  const events = []
+  for await (const event of parser.events(chunks(), options)) events.push(event)
+  expect(types(events)).toEqual(['call-start', 'arg-delta', 'call-abort', 'finish'])
+  expect(events.at(-1).result.outcome).toBe('retry')
+})
