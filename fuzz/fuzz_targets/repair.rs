@@ -1,0 +1,24 @@
+//! Repair: it succeeds, the values and the prose survive, and repairing twice changes nothing.
+
+#![no_main]
+
+use toolxml_core::correction::repair;
+use toolxml_core::scan::Buffer;
+
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    let (settings, buffer) = toolxml_fuzz::input(data);
+    let (source, (parser, finish)) = (buffer.source(), toolxml_fuzz::parser(settings));
+    let reply = parser.parse(&source, finish);
+    let Some(text) = repair(parser, &source, finish, &reply) else {
+        assert!(reply.broken.is_some() || reply.calls.iter().all(|call| !call.issues.is_repaired()));
+        return;
+    };
+    let repaired = Buffer::new(&text);
+    let repaired = repaired.source();
+    let again = parser.parse(&repaired, finish);
+    assert_eq!(repair(parser, &repaired, finish, &again), None);
+    assert_eq!(again.calls.len(), reply.calls.len());
+    assert!(again.calls.iter().zip(&reply.calls).all(|(new, old)| new.is_sound_copy(&repaired, old, &source)));
+    let prose = reply.text.iter().flat_map(|&span| source.units(span));
+    assert!(again.text.iter().flat_map(|&span| repaired.units(span)).eq(prose));
+});
