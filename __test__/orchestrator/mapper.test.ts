@@ -179,6 +179,15 @@ describe('arguments of any shape', () => {
     expect(normalizeToolArgs(name, null as never)).toEqual({})
   })
 
+  test('cyclic and widely shared steps are walked once', () => {
+    const cyclic: unknown[] = Array.from({ length: 2000 })
+    const shared = [1, 2, 3, 4, 5].reduce<unknown>((inner) => Array.from({ length: 400 }, () => inner), 'a')
+    for (const steps of [cyclic.fill(cyclic), shared as unknown[]]) {
+      expect(schemas.get('start_plan')!.safeParse(normalizeToolArgs('start_plan', { steps })).success).toBe(false)
+      expect(map('start_plan', { steps }, {}, '').contextResult?.steps).toHaveLength(steps.length)
+    }
+  })
+
   test('a key named __proto__ stays a key', () => {
     const args = JSON.parse('{"summary": "a", "__proto__": {"admin": true}}')
     expect(Object.keys(normalizeToolArgs('complete', args))).toEqual(['summary', '__proto__'])

@@ -169,9 +169,10 @@ test('with one stretch of a delete removed, the path is that path or the model i
 
 test('no reply makes detection fail', () => {
   const names = ['delete_instance', 'show_diff', 'search_assets', 'start_plan', 'path', 'edits', 'steps', 'value', 'li']
+  const jsonPieces = ['{"tool":', '{', '}', '[', ']', ':', ',', '\n', 'null', '1e999', '\ud83d', edit(0, '"')]
   const piece = fc.constantFrom(
     ...names.flatMap((name) => [`<${name}>`, `</${name}>`, `<${name}/>`, `"${name}"`]),
-    ...['{"tool":', '{', '}', '[', ']', ':', ',', '\n', 'null', '1e999', '\ud83d', edit(0, '"')],
+    ...jsonPieces,
   )
   const pipeline = new XmlCorrectionPipeline()
   const property = fc.property(fc.constantFrom(...names), fc.array(piece, { maxLength: 8 }), (name, pieces) => {

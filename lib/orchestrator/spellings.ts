@@ -75,7 +75,7 @@ function readEdits(value: unknown): unknown {
 /** Plain text is one step a line. A step is a sentence, so commas split nothing. */
 function readSteps(value: unknown): unknown {
   const steps = readStructure(value)
-  if (typeof steps !== 'string') return flattenSteps(steps, 0)
+  if (typeof steps !== 'string') return flattenSteps(steps, 0, new Set())
   const isBrokenList = /^\s*(\[\s*["'{]|<\w)/.test(steps)
   return isBrokenList
     ? steps
@@ -86,9 +86,10 @@ function readSteps(value: unknown): unknown {
 }
 
 /** Drops wrappers such as `<ol>` and `<li>`, and their attributes. A step with several fields stays, and is invalid. */
-function flattenSteps(value: unknown, depth: number): unknown[] {
-  if (depth > MAX_STEP_DEPTH) return [value]
-  const inner = (item: unknown) => flattenSteps(item, depth + 1)
+function flattenSteps(value: unknown, depth: number, seen: Set<unknown>): unknown[] {
+  if (depth > MAX_STEP_DEPTH || seen.has(value)) return [value]
+  if (typeof value === 'object' && value !== null) seen.add(value)
+  const inner = (item: unknown) => flattenSteps(item, depth + 1, seen)
   if (Array.isArray(value)) return value.flatMap(inner)
   if (!isRecord(value)) return value === null ? [] : [value]
   if (Object.hasOwn(value, 'value')) return inner(value.value)

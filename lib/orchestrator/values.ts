@@ -16,11 +16,23 @@ export function ifNumber(value: unknown): number | undefined {
   return typeof value === 'number' ? value : undefined
 }
 
-/** `String(value)`, which throws when a model has written a key named `toString`. */
-export function toText(value: unknown): string {
-  try {
-    return String(value)
-  } catch {
-    return '[object Object]'
+/**
+ * `String` of each item. That alone throws when a model has written a key named `toString`, and takes exponential
+ * time on shared arrays: here an array is written once, and is empty wherever it comes again.
+ */
+export function toTexts(items: readonly unknown[]): string[] {
+  const seen = new Set<unknown>([items])
+  const write = (value: unknown): string => {
+    if (!Array.isArray(value)) return String(value)
+    if (seen.has(value)) return ''
+    seen.add(value)
+    return value.map((item) => write(item ?? '')).join()
   }
+  return items.map((item) => {
+    try {
+      return write(item)
+    } catch {
+      return '[object Object]'
+    }
+  })
 }

@@ -87,7 +87,7 @@ export async function checkPage(url: string, executablePath: string, shot: (name
     assert.match(await textOf('Guidance'), /delete_instance/)
     assert.equal(await section('Proposals').count(), 0)
 
-    await press('Script edit', 'Safe to run', 'edit')
+    await press('Script edit', 'Repaired', 'edit')
     assert.match(await textOf('Proposals'), /\+print\(\\"knots\\", speed\)/)
 
     // Between them, these two put the script in every section.

@@ -1,7 +1,7 @@
 import { extractStringDeep } from '../../drop-ins/leaves'
 import { searchLimit, searchTags } from '../search'
 import type { HandlerCall, MapperExtras, MapResult } from '../types'
-import { ifNumber, ifString, isFilled, toText } from '../values'
+import { ifNumber, ifString, isFilled, toTexts } from '../values'
 import { miss, nothing, propose } from './results'
 
 export function searchAssets({ args, msg, id }: HandlerCall): MapResult {
@@ -13,7 +13,7 @@ export function searchAssets({ args, msg, id }: HandlerCall): MapResult {
 
 export function insertAsset({ args, extras, id }: HandlerCall): MapResult {
   // `Number` alone reads null and blank text as 0, and throws on some objects.
-  const written = toText(args.assetId)
+  const [written] = toTexts([args.assetId])
   const assetId = Number(typeof args.assetId === 'boolean' ? args.assetId : written)
   if (!isFilled(written) || !Number.isFinite(assetId)) return miss('Need assetId to insert asset.')
   sawGeometry(extras)
@@ -24,7 +24,7 @@ export function generateAsset({ args, extras, id }: HandlerCall): MapResult {
   if (typeof args.prompt !== 'string') return nothing()
   const generate3d = {
     prompt: args.prompt,
-    tags: Array.isArray(args.tags) ? args.tags.map(toText) : undefined,
+    tags: Array.isArray(args.tags) ? toTexts(args.tags) : undefined,
     style: ifString(args.style),
     budget: ifNumber(args.budget),
   }

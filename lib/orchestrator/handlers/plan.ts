@@ -1,10 +1,10 @@
 import type { HandlerCall, MapResult } from '../types'
-import { ifString, toText } from '../values'
+import { ifString, toTexts } from '../values'
 import { miss } from './results'
 
 export function startPlan({ args, extras }: HandlerCall): MapResult {
   if (!Array.isArray(args.steps) || args.steps.length === 0) return miss('Provide at least one plan step.')
-  const steps = args.steps.map(toText)
+  const steps = toTexts(args.steps)
   extras.recordPlanStart?.(steps)
   return { proposals: [], contextResult: { steps } }
 }
