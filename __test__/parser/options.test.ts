@@ -136,6 +136,8 @@ describe('issues', () => {
       { path: 'a', content: 'fn f(p: AsRef<Path>)' },
     ],
     ['<read_file>\npath: a.txt\n</read_file>', undefined],
+    ['<read_file><path>a</path></read_file>\nA ` and then </path></read_file>', undefined],
+    ['<tool_call>{"name": "write_to_file" "arguments": {"content": "a</think><git_status/>"}}</tool_call>', undefined],
     ['<read_file>\n<path>a</path></path>\n</read_file>', undefined],
     ['<write_to_file>\n<path>a</path>\n<content>\n</write_to_file>', undefined],
     ['<read_file>\n<path>a\n<encoding>utf8</encoding>\n</read_file>', undefined],

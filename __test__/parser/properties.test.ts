@@ -89,8 +89,10 @@ describe('any reply', () => {
       const first = parser.repair(text, { finishReason })
       const second = parser.repair(first.message, { finishReason })
       expect([second.outcome, brief(second), second.message]).toEqual([first.outcome, brief(first), first.message])
-      if (first.outcome === 'call')
-        expect([second.text, second.calls.some((call) => call.repaired)]).toEqual([first.text, false])
+      if (first.outcome !== 'call') return
+      expect(second.calls.filter((call) => call.repaired)).toEqual([])
+      // Calls that are written afresh get a line each.
+      expect(second.text.replaceAll('\n', '')).toBe(first.text.replaceAll('\n', ''))
     })
     fc.assert(property, runs(2000))
   })

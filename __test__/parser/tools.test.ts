@@ -105,6 +105,14 @@ describe('a schema', () => {
     expect(value).toEqual({ n: 1, next: { n: 2, next: null } })
   })
 
+  test('that is a recursive union reads deep and long values', () => {
+    const next = { $ref: '#/$defs/node' }
+    const branches = [shape('a', { next }), shape('b', { next }), { type: 'array', items: next }, integer]
+    let value = Array(1000).fill(1)
+    for (let depth = 0; depth < 60; depth++) value = { next: value, kind: 'b' }
+    expect(read(next, JSON.stringify(value), { $defs: { node: { anyOf: branches } } })).toEqual(value)
+  })
+
   test('whose alternatives multiply gives up instead of hanging', () => {
     const next = { $ref: '#/$defs/node' }
     const $defs = { node: { anyOf: [object({ next, a: string }), object({ next, b: string })] } }

@@ -3,7 +3,13 @@
 #![no_main]
 
 use toolxml_core::correction::repair;
-use toolxml_core::scan::Buffer;
+use toolxml_core::parser::Reply;
+use toolxml_core::scan::{Buffer, Source};
+
+/// Without line breaks, since calls that are written afresh get a line each.
+fn prose(source: &Source, reply: &Reply) -> Vec<u16> {
+    reply.text.iter().flat_map(|&span| source.units(span)).copied().filter(|&unit| unit != u16::from(b'\n')).collect()
+}
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let (settings, buffer) = toolxml_fuzz::input(data);
@@ -19,6 +25,5 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     assert_eq!(repair(parser, &repaired, finish, &again), None);
     assert_eq!(again.calls.len(), reply.calls.len());
     assert!(again.calls.iter().zip(&reply.calls).all(|(new, old)| new.is_sound_copy(&repaired, old, &source)));
-    let prose = reply.text.iter().flat_map(|&span| source.units(span));
-    assert!(again.text.iter().flat_map(|&span| repaired.units(span)).eq(prose));
+    assert_eq!(prose(&repaired, &again), prose(&source, &reply));
 });

@@ -96,7 +96,13 @@ impl Machine {
         };
         let closes_wrapper = wrapper_closer(&place)?
             .is_some_and(|(name, _)| self.group.wrappers.iter().any(|wrapper| wrapper.is_closed_by(source, name)));
-        let is_marker = matches!(dialect::marker(&place)?, Some((Marker::ReasoningEnd(_) | Marker::MessageBreak, _)));
+        let is_marker = match dialect::marker(&place)? {
+            // Inside a line, it is more likely part of a value.
+            Some((Marker::ReasoningEnd(_), end)) => {
+                source.peek(source.skip_indent(end)?)? == b'\n' || source.starts_line(self.at)
+            }
+            marker => matches!(marker, Some((Marker::MessageBreak, _))),
+        };
         if own_closer.is_some() || closes_wrapper || is_marker {
             (self.at, self.phase) = (own_closer.map_or(self.at, |tag| tag.span.end()), Phase::AfterCall);
         } else {
@@ -117,15 +123,11 @@ impl Machine {
             return Ok(());
         }
         if let Some(span) = self.surplus_closer(cx, &place)? {
-            let closer = self
-                .group
-                .wrappers
-                .pop_if(|_| source.shadow()[span.end() - 1] != b'>')
-                .map(|wrapper| wrapper.closer(source));
-            self.group.report(
-                Issue::new(if closer.is_some() { Code::MismatchedClosingTag } else { Code::DoubledTag }, span)
-                    .fix(closer.unwrap_or_default()),
-            );
+            let issue = match self.group.wrappers.pop_if(|_| source.shadow()[span.end() - 1] != b'>') {
+                Some(wrapper) => Issue::new(Code::MismatchedClosingTag, span).fix(wrapper.closer(source)),
+                None => Issue::new(Code::DoubledTag, Span::new(self.at, span.end())).fix(""),
+            };
+            self.group.report(issue);
             self.at = span.end();
             return Ok(());
         }
@@ -220,13 +222,23 @@ impl Machine {
         } else if let Some(wrapper) = self.group.wrappers.pop() {
             self.group.report(Issue::new(Code::MismatchedClosingTag, span).fix(wrapper.closer(source)));
         } else {
-            self.group.report(Issue::new(Code::MissingOpeningTag, span));
+            self.group.report(self.missing_opener(cx, span));
             if let Some(call) = self.group.calls.last_mut().filter(|call| call.dialect == dialect::BARE_JSON) {
                 call.dialect = dialect::HERMES;
             }
         }
         self.mark_closed();
         self.at = span.end();
+    }
+
+    /// The repair for a wrapper's closing tag that nothing opened. A token's is to write the calls again.
+    fn missing_opener(&self, cx: &Context, closer: Span) -> Issue {
+        let Some(name) = cx.source.units(closer).strip_prefix(&utf16("</")[..]) else {
+            return Issue::new(Code::MissingOpeningTag, closer);
+        };
+        let line_break = if cx.source.starts_line(closer.start()) { "\n" } else { "" };
+        Issue::new(Code::MissingOpeningTag, Span::at(self.group.start))
+            .fix([&utf16("<"), name, &utf16(line_break)].concat())
     }
 
     /// Closes all wrappers but the `kept` outermost.

@@ -84,6 +84,10 @@ impl Machine {
             Start::Nothing => {
                 let tag = if let Mark::Tag(head) = place.mark { prose_tag(cx.source, head)? } else { None };
                 let is_open = matches!(self.zone, Zone::Open | Zone::AfterFence);
+                if matches!(self.zone, Zone::Inline(_)) && !matches!(place.mark, Mark::Byte(_)) {
+                    // Should the backticks not close, it will be read again, as more than code.
+                    self.markup_in_zone();
+                }
                 self.pass_prose(tag.filter(|_| is_open).map_or(place.at + 1, |tag| tag.span.end()));
                 if let Some(tag) = tag.filter(|_| is_open) {
                     self.tag_in_prose(cx, &tag);

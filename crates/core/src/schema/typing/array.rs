@@ -32,8 +32,15 @@ impl<'a> Typer<'a> {
 
     /// One item that stands for the list of itself.
     pub(super) fn lone_item(&mut self, shape: &'a Shape, raw: Raw, site: Site) -> Value {
+        self.implied_list(shape, std::iter::once((raw, site.span)), site)
+    }
+
+    fn implied_list<'v>(&mut self, shape: &'a Shape, raws: impl Iterator<Item = (Raw<'v>, Span)>, site: Site) -> Value {
+        if site.is_implied_item {
+            return self.wrong_type(shape, site);
+        }
         self.stretch += stretch::CONVERTED;
-        self.items(shape, std::iter::once((raw, site.span)), site)
+        self.items(shape, raws, Site { is_implied_item: true, ..site })
     }
 
     /// Whether one of several repeated tags holds a list of its own, not one item.
@@ -58,7 +65,6 @@ impl<'a> Typer<'a> {
                 if let Some(list) = self.quoted_items(span) {
                     return self.converted(shape, &list.into(), site);
                 }
-                self.stretch += stretch::CONVERTED;
                 let source = self.source;
                 let mut start = span.start();
                 let pieces = text.split(|&byte| byte == separator).filter_map(|piece| {
@@ -66,7 +72,7 @@ impl<'a> Typer<'a> {
                     start += piece.len() + 1;
                     (!item.is_empty()).then_some((Raw::Tagged(item), item))
                 });
-                self.items(shape, pieces, site)
+                self.implied_list(shape, pieces, site)
             }
         }
     }

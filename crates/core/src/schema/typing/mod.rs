@@ -60,6 +60,8 @@ struct Site<'a> {
     span: Span,
     depth: usize,
     decodes_entities: bool,
+    /// It is an item of a list that was not written as one, and so is not taken for such a list itself.
+    is_implied_item: bool,
 }
 
 impl Site<'_> {
@@ -95,7 +97,7 @@ impl<'a> Typer<'a> {
     /// The arguments of the call at `span`.
     pub fn arguments(&mut self, tool: &Tool, entries: &[Entry], span: Span) -> Vec<Member> {
         self.work_left = 24 * span.len() + (1 << 17);
-        let site = Site { name: &[], span, depth: 0, decodes_entities: false };
+        let site = Site { name: &[], span, depth: 0, decodes_entities: false, is_implied_item: false };
         let arguments = self.best(tool.root, site, false, |typer, shape| typer.object(shape, entries, site));
         if self.work_left == 0 {
             self.issues.push(Issue::new(Code::TooComplex, span));
@@ -215,9 +217,14 @@ impl<'a> Typer<'a> {
         self.work_left > 0
     }
 
-    /// Whether an inner alternative has failed, so that reading more of it is wasted.
+    /// Whether this is read only to see if an alternative fits. The call's own arguments are always read in full.
+    fn is_trial(&self, site: Site) -> bool {
+        self.trials > 0 && site.depth > 0
+    }
+
+    /// Whether reading more of this value is wasted.
     fn trial_failed(&self, site: Site) -> bool {
-        self.trials > 0 && site.depth > 0 && !self.issues.is_safe()
+        self.work_left == 0 || self.is_trial(site) && !self.issues.is_safe()
     }
 
     fn fault(&mut self, code: Code, site: Site, detail: &str) -> Value {

@@ -40,11 +40,18 @@ impl<'a> Typer<'a> {
         if site.depth > self.max_depth {
             return self.fault(Code::TooDeep, site, "");
         }
+        if !self.spend(entries.len()) {
+            return placeholder(site.name);
+        }
         let fields = self.group(shape, entries);
+        let is_required = |&index: &usize| shape.properties[index].required;
         let mut absent: Vec<usize> = (0..shape.properties.len()).collect();
         absent.retain(|&index| !fields.iter().any(|field| field.property == Some(index)));
+        // Looking before descending keeps a recursive union from costing exponential time.
+        let is_ruled_out =
+            self.is_trial(site) && (!self.constants_fit(shape, &fields, site) || absent.iter().any(is_required));
         let mut members = Vec::with_capacity(fields.len());
-        for field in &fields {
+        for field in fields.iter().filter(|_| !is_ruled_out) {
             let first_issue = self.issues.list().len();
             members.extend(self.member(shape, field, &mut absent, site));
             self.name_issues(first_issue, field.name);
@@ -52,12 +59,34 @@ impl<'a> Typer<'a> {
                 break;
             }
         }
-        for index in absent.into_iter().filter(|&index| shape.properties[index].required) {
+        for index in absent.into_iter().filter(is_required) {
             let name = shape.names.name(index);
             self.issues.push(Issue::new(Code::MissingArgument, site.span).argument(name));
             members.push(Member { key: name.into(), value: placeholder(name), span: site.span });
         }
         Value::Object(members, site.span)
+    }
+
+    /// Whether the values of `const` and `enum` properties fit. They tell the branches of a union apart.
+    fn constants_fit(&mut self, shape: &Shape, fields: &[Field], site: Site) -> bool {
+        let tools = self.tools;
+        let is_constant = |node: &NodeId| matches!(&tools.nodes[*node][..], [Shape { choices: Some(_), .. }]);
+        let mut issues = std::mem::take(&mut self.issues);
+        for field in fields {
+            let node = field.property.map(|index| shape.properties[index].node).filter(is_constant);
+            if let Some(node) = node.filter(|&node| !self.is_unwanted_null(node, &field.first.raw)) {
+                let first_issue = self.issues.list().len();
+                self.value(node, &field.first.raw, site.inner(field.first.span));
+                self.name_issues(first_issue, field.name);
+            }
+        }
+        std::mem::swap(&mut self.issues, &mut issues);
+        let fit = issues.is_safe();
+        if !fit {
+            self.stretch += stretch::UNKNOWN_KEY;
+            self.issues.absorb(issues, |issue| issue);
+        }
+        fit
     }
 
     fn group<'e>(&self, shape: &'e Shape, entries: &'e [Entry]) -> Vec<Field<'e>>
@@ -87,7 +116,8 @@ impl<'a> Typer<'a> {
     fn member(&mut self, shape: &'a Shape, field: &Field, absent: &mut Vec<usize>, parent: Site) -> Option<Member> {
         let Field { name, first, .. } = *field;
         let listed = parent.depth == 0 && self.decode_entities.iter().any(|listed| same_name(listed, name));
-        let site = Site { name, decodes_entities: parent.decodes_entities || listed, ..parent.inner(first.span) };
+        let decodes_entities = parent.decodes_entities || listed;
+        let site = Site { name, decodes_entities, is_implied_item: false, ..parent.inner(first.span) };
         let raw = if field.all.is_empty() { &first.raw } else { &Raw::Repeated(&field.all) };
         let key_span = if let Text::Span(span) = first.key { span } else { first.span };
         let node = match field.property.map(|index| shape.properties[index]) {
