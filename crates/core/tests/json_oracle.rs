@@ -1,5 +1,5 @@
 //! Holds the JSON reader against `serde_json`: both JSON grammars read valid JSON to the same value, and what the
-//! lenient one reads without taking a liberty is valid JSON.
+//! repairing one reads without taking a liberty is valid JSON.
 //!
 //! Known differences: the reader keeps lone surrogates and numbers past `f64`, as JavaScript
 //! does, and takes Unicode spaces between tokens.
@@ -86,7 +86,7 @@ proptest! {
         prop_assume!(!is_known_difference);
 
         let buffer = Buffer::new(&utf16(&text));
-        let (source, mut reader) = (buffer.source(), JsonReader::new(0, Grammar::Lenient, MAX_DEPTH));
+        let (source, mut reader) = (buffer.source(), JsonReader::new(0, Grammar::Repairing, MAX_DEPTH));
         let value = reader.resume(&source).unwrap().ok();
         let is_strict = reader.liberties.is_empty() && source.skip_space(reader.position()) == Ok(source.len());
         prop_assert_eq!(value.is_some() && is_strict, oracle(&text).is_some(), "{}", text);

@@ -1,6 +1,6 @@
 //! The one JSON reader: lenient, resumable, and without recursion.
 //!
-//! It takes a liberty only where there is one way to, and records each with its span.
+//! It takes a liberty only where there is one way to. The repairing grammar records each with its span.
 
 mod reader;
 mod string;

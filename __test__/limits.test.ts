@@ -1,0 +1,42 @@
+// The quick, untimed side of `npm run stress`: nothing throws, overflows the stack or leaks.
+
+import { describe, expect, test } from 'vitest'
+import { residentGrowth, ROUTINES } from '../scripts/stress/leaks'
+import { MB } from '../scripts/stress/meters'
+import { parser, streamed } from '../scripts/stress/readers'
+import { refusals } from '../scripts/stress/refusal'
+import { REPLIES } from '../scripts/stress/replies'
+import { TRIALS } from '../scripts/stress/trials'
+import { checkWorkers } from '../scripts/stress/workers'
+
+/** Deep enough to overflow the stack of anything that recurses without a limit. */
+const SIZE = 100_000
+
+test('memory stays flat', async () => {
+  for (const { run, times } of Object.values(ROUTINES)) {
+    expect(await residentGrowth(run, times / 10)).toBeLessThan(30 * MB)
+  }
+})
+
+describe('survives every worst case:', () => {
+  test.each([...new Set(TRIALS.map(({ entry }) => entry))])('%s', async (entry) => {
+    const thrown: string[] = []
+    for (const { input, prepare } of TRIALS.filter((trial) => trial.entry === entry)) {
+      await prepare(SIZE)().catch((error) => thrown.push(`${input}: ${error}`))
+    }
+    expect(thrown).toEqual([])
+  })
+})
+
+test.each(Object.entries(REPLIES))('one-character chunks give the result of parse: %s', (_, make) => {
+  const reply = make(SIZE / 20)
+  expect(streamed(reply, 1)).toEqual({ type: 'finish', result: parser.parse(reply) })
+})
+
+test('every entry point refuses a reply past the length limit', async () => {
+  expect((await refusals()).filter(({ refused }) => !refused)).toEqual([])
+})
+
+test('workers parse at once, and terminating one harms nothing', async () => {
+  await expect(checkWorkers(200, 2)).resolves.toContain('terminated')
+})
