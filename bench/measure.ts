@@ -5,8 +5,8 @@ import type { Row } from './suite'
 
 const BATCH_MS = 1
 /** The rows take turns, so that a busy moment of the machine does not fall on one of them alone. */
-const ROUNDS = 5
-const ROUND_MS = 40
+const ROUNDS = 25
+const ROUND_MS = 10
 
 type Batch = (calls: number) => void | Promise<void>
 

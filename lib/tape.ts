@@ -2,8 +2,10 @@
 
 import { native } from './native'
 
-/** Pass this to a native function, then give what it returns to `TapeReader`. Word 0 counts the words. */
-export const TAPE = new Uint32Array(4096)
+/** Word 0 counts the words. */
+const WORDS = new Uint32Array(4096)
+/** Pass this to a native function, then give what it returns to `TapeReader`. */
+export const TAPE = WORDS.buffer
 
 const IN_EXTRA = 0x8000_0000
 const NUMBER_BITS = new DataView(new ArrayBuffer(8))
@@ -29,16 +31,16 @@ export function setOwn(object: Record<string, unknown>, key: string, value: unkn
 
 /** Read it to the end before the next native call, which overwrites the tape. */
 export class TapeReader {
-  private readonly words: Uint32Array = TAPE
+  private readonly words = WORDS
   private at = 1
 
   constructor(
     public source: string,
     private readonly extra: string = '',
   ) {
-    if (TAPE[0] >= TAPE.length) {
-      this.words = new Uint32Array(TAPE[0] + 1)
-      native.fetchTape(this.words)
+    if (WORDS[0] >= WORDS.length) {
+      this.words = new Uint32Array(WORDS[0] + 1)
+      native.fetchTape(this.words.buffer)
     }
   }
 

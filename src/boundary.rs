@@ -70,7 +70,7 @@ impl JsText {
     }
 }
 
-/// The `Uint32Array` that JavaScript reads the tape from. Valid only during the call that received it.
+/// The `ArrayBuffer` that JavaScript reads the tape from. Valid only during the call that received it.
 #[derive(Clone, Copy)]
 pub struct JsTape {
     env: sys::napi_env,
@@ -80,16 +80,14 @@ pub struct JsTape {
 
 impl FromNapiValue for JsTape {
     unsafe fn from_napi_value(env: sys::napi_env, value: sys::napi_value) -> Result<Self> {
-        let (mut kind, mut len, mut data) = (0, 0, ptr::null_mut());
-        let (no_buffer, no_offset) = (ptr::null_mut(), ptr::null_mut());
-        // SAFETY: Node-API checks the type, and skips the null outputs.
-        check_status!(unsafe {
-            sys::napi_get_typedarray_info(env, value, &raw mut kind, &raw mut len, &raw mut data, no_buffer, no_offset)
-        })?;
-        if kind != sys::TypedarrayType::uint32_array || len == 0 {
-            return Err(Error::new(Status::InvalidArg, "the tape must be a Uint32Array that is not empty"));
+        let (mut data, mut bytes) = (ptr::null_mut(), 0);
+        // SAFETY: Node-API checks the type.
+        check_status!(unsafe { sys::napi_get_arraybuffer_info(env, value, &raw mut data, &raw mut bytes) })?;
+        let (words, len) = (data.cast::<u32>(), bytes / size_of::<u32>());
+        if len == 0 || !words.is_aligned() {
+            return Err(Error::new(Status::InvalidArg, "the tape has no room for a word"));
         }
-        Ok(Self { env, words: data.cast(), len })
+        Ok(Self { env, words, len })
     }
 }
 
@@ -140,7 +138,7 @@ pub fn transcribe(text: JsText, tape: JsTape, write: impl FnOnce(&Source, &mut T
 }
 
 /// Fetches the last tape again, into an array that is large enough.
-#[napi(catch_unwind, ts_args_type = "tape: Uint32Array")]
+#[napi(catch_unwind, ts_args_type = "tape: ArrayBuffer")]
 pub fn fetch_tape(tape: JsTape) {
     OUTPUT.with_borrow_mut(|last| tape.fill(last));
 }

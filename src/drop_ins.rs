@@ -8,7 +8,7 @@ use toolxml_core::scan::{Buffer, MAX_DEPTH, Text, decode_entities};
 
 use crate::boundary::{Extra, JsTape, JsText, transcribe};
 
-#[napi(catch_unwind, ts_args_type = "text: string, tape: Uint32Array", ts_return_type = "string | undefined")]
+#[napi(catch_unwind, ts_args_type = "text: string, tape: ArrayBuffer", ts_return_type = "string | undefined")]
 pub fn parse_tool_call(text: JsText, tape: JsTape) -> Result<Extra> {
     transcribe(text, tape, |source, tape| {
         let Some(call) = compat::parse_tool_call(source) else { return };
@@ -19,12 +19,12 @@ pub fn parse_tool_call(text: JsText, tape: JsTape) -> Result<Extra> {
     })
 }
 
-#[napi(catch_unwind, ts_args_type = "text: string, tape: Uint32Array", ts_return_type = "string | undefined")]
+#[napi(catch_unwind, ts_args_type = "text: string, tape: ArrayBuffer", ts_return_type = "string | undefined")]
 pub fn coerce_primitive(text: JsText, tape: JsTape) -> Result<Extra> {
     transcribe(text, tape, |source, tape| tape.value(&compat::coerce_primitive(source, source.all(), MAX_DEPTH)))
 }
 
-#[napi(catch_unwind, ts_args_type = "text: string, tape: Uint32Array", ts_return_type = "string | undefined")]
+#[napi(catch_unwind, ts_args_type = "text: string, tape: ArrayBuffer", ts_return_type = "string | undefined")]
 pub fn parse_xml_object(text: JsText, tape: JsTape) -> Result<Extra> {
     transcribe(text, tape, |source, tape| {
         if let Some(object) = compat::parse_xml_object(source) {
@@ -33,7 +33,7 @@ pub fn parse_xml_object(text: JsText, tape: JsTape) -> Result<Extra> {
     })
 }
 
-#[napi(catch_unwind, ts_args_type = "text: string, tape: Uint32Array", ts_return_type = "string | undefined")]
+#[napi(catch_unwind, ts_args_type = "text: string, tape: ArrayBuffer", ts_return_type = "string | undefined")]
 pub fn parse_list(text: JsText, tape: JsTape) -> Result<Extra> {
     transcribe(text, tape, compat::write_list)
 }
@@ -51,7 +51,7 @@ pub fn cline_param_names() -> Vec<&'static str> {
 /// `tools` and `params` replace Cline's names. Each name in them is followed by `>`.
 #[napi(
     catch_unwind,
-    ts_args_type = "text: string, tape: Uint32Array, tools?: string, params?: string",
+    ts_args_type = "text: string, tape: ArrayBuffer, tools?: string, params?: string",
     ts_return_type = "string | undefined"
 )]
 #[allow(clippy::needless_pass_by_value, reason = "Node-API hands over owned strings")]
@@ -77,7 +77,7 @@ pub enum Pick {
 /// Writes the number of occurrences; then, for each that is picked, whether it is closed and its content.
 #[napi(
     catch_unwind,
-    ts_args_type = "text: string, tape: Uint32Array, name: string, pick: Pick, trim: boolean, unescape: boolean",
+    ts_args_type = "text: string, tape: ArrayBuffer, name: string, pick: Pick, trim: boolean, unescape: boolean",
     ts_return_type = "string | undefined"
 )]
 pub fn extract_tag(text: JsText, tape: JsTape, name: JsText, pick: Pick, trim: bool, unescape: bool) -> Result<Extra> {

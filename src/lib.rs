@@ -4,7 +4,9 @@
 
 pub mod boundary;
 pub mod drop_ins;
+pub mod handle;
 pub mod parser;
 pub mod rules;
 pub mod salvage;
+pub mod stream;
 pub mod walk;

@@ -27,7 +27,7 @@ impl RuleSet {
     }
 
     /// Writes the rule, start and end of the first `limit` matches of each rule.
-    #[napi(catch_unwind, ts_args_type = "text: string, limit: number, tape: Uint32Array", ts_return_type = "void")]
+    #[napi(catch_unwind, ts_args_type = "text: string, limit: number, tape: ArrayBuffer", ts_return_type = "void")]
     pub fn find(&self, text: JsText, limit: u32, tape: JsTape) -> Result<Extra> {
         transcribe(text, tape, |source, tape| {
             for hit in self.rules.find(source.units(source.all()), limit as usize) {

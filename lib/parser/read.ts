@@ -1,7 +1,7 @@
 // Builds results and events from the tape, in the order that `crates/core/src/parser/transcript.rs` writes them.
 
 import { native } from '../native'
-import type { TapeReader } from '../tape'
+import { setOwn, type TapeReader } from '../tape'
 import { type Facts, WORDINGS } from './issues'
 import type { Dialect, ParseResult, StreamEvent, ToolCall, XmlIssue } from './types'
 
@@ -21,14 +21,22 @@ const enum EventKind {
   Finish,
 }
 
-export function readResult(tape: TapeReader, toolNames: readonly string[]): ParseResult {
+/** The names that the tape gives by their index. */
+export interface Names {
+  tools: readonly string[]
+  /** For each tool. */
+  arguments: readonly (readonly string[])[]
+}
+
+export function readResult(tape: TapeReader, names: Names): ParseResult {
+  const toolNames = names.tools
   const isBroken = tape.flag()
   const calls: ToolCall[] = []
   for (let left = tape.int(); left > 0; left--) {
     const tool = tape.int()
     calls.push({
       name: tool < toolNames.length ? toolNames[tool] : tape.text(),
-      args: tape.value() as ToolCall['args'],
+      args: readArguments(tape, names.arguments[tool]),
       dialect: DIALECTS[tape.int()],
       start: tape.int(),
       end: tape.int(),
@@ -44,19 +52,28 @@ export function readResult(tape: TapeReader, toolNames: readonly string[]): Pars
   return result
 }
 
+function readArguments(tape: TapeReader, declared: readonly string[]): ToolCall['args'] {
+  const args: ToolCall['args'] = {}
+  for (let left = tape.int(); left > 0; left--) {
+    const place = tape.int()
+    setOwn(args, place > 0 ? declared[place - 1] : tape.text(), tape.value())
+  }
+  return args
+}
+
 function readPieces(tape: TapeReader): string {
   let text = ''
   for (let left = tape.int(); left > 0; left--) text += tape.text()
   return text
 }
 
-export function readEvents(tape: TapeReader, toolNames: readonly string[]): StreamEvent[] {
+export function readEvents(tape: TapeReader, names: Names): StreamEvent[] {
   const events: StreamEvent[] = []
-  while (!tape.done) events.push(readEvent(tape, toolNames))
+  while (!tape.done) events.push(readEvent(tape, names))
   return events
 }
 
-function readEvent(tape: TapeReader, toolNames: readonly string[]): StreamEvent {
+function readEvent(tape: TapeReader, names: Names): StreamEvent {
   switch (tape.int() as EventKind) {
     case EventKind.Text:
       return { type: 'text', text: tape.text() }
@@ -71,11 +88,11 @@ function readEvent(tape: TapeReader, toolNames: readonly string[]): StreamEvent 
     case EventKind.CallAbort: {
       const index = tape.int()
       tape.int() // How many issues were left out, which only the result tells.
-      return { type: 'call-abort', index, issues: readIssues(tape, toolNames) }
+      return { type: 'call-abort', index, issues: readIssues(tape, names.tools) }
     }
     case EventKind.Finish:
       tape.source = tape.text()
-      return { type: 'finish', result: readResult(tape, toolNames) }
+      return { type: 'finish', result: readResult(tape, names) }
   }
 }
 

@@ -1,21 +1,20 @@
-import type { NativeParser, NativeStream } from '../../binding.js'
 import { checkLength, wrongType } from '../checks'
 import { native } from '../native'
 import { TAPE, TapeReader } from '../tape'
 import { finishOf } from './finish'
-import { readEvents } from './read'
+import { type Names, readEvents } from './read'
 import type { ParseOptions, StreamEvent, ToolStream } from './types'
 
 export class Stream implements ToolStream {
   /** The text lives in Rust alone, and crosses once, at the end. */
-  #native: NativeStream | undefined
+  #native: object | undefined
   #length = 0
-  readonly #toolNames: readonly string[]
+  readonly #names: Names
   readonly #maxLength: number
 
-  constructor(parser: NativeParser, toolNames: readonly string[], maxLength: number) {
-    this.#native = new native.NativeStream(parser)
-    this.#toolNames = toolNames
+  constructor(parser: object, names: Names, maxLength: number) {
+    this.#native = native.openStream(parser)
+    this.#names = names
     this.#maxLength = maxLength
   }
 
@@ -26,23 +25,23 @@ export class Stream implements ToolStream {
     // A stream that has lost a chunk must not go on to a result.
     if (this.#length > this.#maxLength) this.discard()
     checkLength('the stream', this.#length, this.#maxLength)
-    return readEvents(new TapeReader('', stream.push(chunk, TAPE)), this.#toolNames)
+    return readEvents(new TapeReader('', native.pushChunk(stream, chunk, TAPE)), this.#names)
   }
 
   end(options?: ParseOptions): StreamEvent[] {
     const finish = finishOf(options)
     const stream = this.#open()
     this.#native = undefined
-    return readEvents(new TapeReader('', stream.end(finish, TAPE)), this.#toolNames)
+    return readEvents(new TapeReader('', native.endStream(stream, finish, TAPE)), this.#names)
   }
 
   /** Frees the text now. The garbage collector would get to it late. */
   discard(): void {
-    this.#native?.discard()
+    if (this.#native) native.discardStream(this.#native)
     this.#native = undefined
   }
 
-  #open(): NativeStream {
+  #open(): object {
     if (this.#native) return this.#native
     checkLength('the stream', this.#length, this.#maxLength)
     throw new Error('the stream has ended')

@@ -1,11 +1,10 @@
-import type { NativeParser } from '../../binding.js'
 import { checkText, wrongType } from '../checks'
 import { native } from '../native'
 import { TAPE, TapeReader } from '../tape'
 import { finishOf } from './finish'
 import { decodedArguments, dialectIndex, dialectsOf, flagOf, limitsOf } from './options'
 import { toolsPrompt } from './prompt'
-import { DIALECTS, readResult } from './read'
+import { DIALECTS, type Names, readResult } from './read'
 import { Stream } from './stream'
 import { toJson } from './to-json'
 import { type PlainTool, plainTools } from './tools'
@@ -27,7 +26,8 @@ import type {
 export class ToolParser {
   /** @internal */
   readonly toolNames: readonly string[]
-  readonly #native: NativeParser
+  readonly #native: object
+  readonly #names: Names
   readonly #tools: readonly PlainTool[]
   readonly #defaultDialect: Dialect
   readonly #maxLength: number
@@ -52,10 +52,11 @@ export class ToolParser {
     this.#defaultDialect = DIALECTS[settings.dialects[0]]
     this.#maxLength = maxLength
     try {
-      this.#native = new native.NativeParser(settings)
+      this.#native = native.createParser(settings)
     } catch (cause) {
       throw new TypeError((cause as Error).message, { cause })
     }
+    this.#names = { tools: this.toolNames, arguments: native.argumentNames(this.#native) }
   }
 
   /**
@@ -63,23 +64,23 @@ export class ToolParser {
    * @throws {RangeError} with code `TOOLXML_LIMIT` for a reply past `limits.maxLength`.
    */
   parse(reply: string, options?: ParseOptions): ParseResult {
-    return readResult(this.#read(reply, options, false), this.toolNames)
+    return readResult(this.#read(reply, options, false), this.#names)
   }
 
   /** @internal The result, and the reply with the repairs of its whole calls made. */
   repair(reply: string, options?: ParseOptions): ParseResult & { message: string } {
     const tape = this.#read(reply, options, true)
-    return Object.assign(readResult(tape, this.toolNames), { message: tape.flag() ? tape.text() : reply })
+    return Object.assign(readResult(tape, this.#names), { message: tape.flag() ? tape.text() : reply })
   }
 
   #read(reply: string, options: ParseOptions | undefined, repairs: boolean): TapeReader {
     checkText('reply', reply, this.#maxLength)
-    return new TapeReader(reply, this.#native.parse(reply, finishOf(options), repairs, TAPE))
+    return new TapeReader(reply, native.parseReply(this.#native, reply, finishOf(options), repairs, TAPE))
   }
 
   /** Starts to read a reply chunk by chunk. However it is cut into chunks, it ends in the result of `parse`. */
   stream(): ToolStream {
-    return new Stream(this.#native, this.toolNames, this.#maxLength)
+    return new Stream(this.#native, this.#names, this.#maxLength)
   }
 
   /**
@@ -90,7 +91,7 @@ export class ToolParser {
     chunks: AsyncIterable<string> | Iterable<string>,
     options?: ParseOptions,
   ): AsyncGenerator<StreamEvent, void, undefined> {
-    const stream = new Stream(this.#native, this.toolNames, this.#maxLength)
+    const stream = new Stream(this.#native, this.#names, this.#maxLength)
     try {
       for await (const chunk of chunks) yield* stream.push(chunk)
       yield* stream.end(options)
@@ -139,7 +140,7 @@ export class ToolParser {
     if (!json?.startsWith('{')) throw wrongType('call.args', 'an object', args)
     const tape = new TapeReader(
       '',
-      this.#native.render(name, json, dialectIndex('options.dialect', dialect), checks, TAPE),
+      native.renderCall(this.#native, name, json, dialectIndex('options.dialect', dialect), checks, TAPE),
     )
     return [tape.flag(), tape.text()]
   }

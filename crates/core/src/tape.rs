@@ -3,7 +3,7 @@
 //! Building JavaScript objects through Node-API costs microseconds each. With a tape, JavaScript builds them and
 //! slices its own string, which copies nothing and keeps lone surrogates.
 
-use crate::scan::{Member, Span, Text, Value};
+use crate::scan::{Span, Text, Value};
 
 /// Set on the start of a text that lies in [`Tape::extra`], not in the source.
 const IN_EXTRA: u32 = 1 << 31;
@@ -80,16 +80,13 @@ impl Tape {
                     self.value(item);
                 }
             }
-            Value::Object(members, _) => self.members(members),
-        }
-    }
-
-    /// An object, as a value.
-    pub fn members(&mut self, members: &[Member]) {
-        self.words.extend([Kind::Object as u32, members.len() as u32]);
-        for member in members {
-            self.text(&member.key);
-            self.value(&member.value);
+            Value::Object(members, _) => {
+                self.words.extend([Kind::Object as u32, members.len() as u32]);
+                for member in members {
+                    self.text(&member.key);
+                    self.value(&member.value);
+                }
+            }
         }
     }
 }

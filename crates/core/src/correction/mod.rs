@@ -5,5 +5,5 @@ mod placeholder;
 mod repair;
 
 pub use issue::{Code, Effect, Issue, Issues, MAX_QUOTE};
-pub use placeholder::{PLACEHOLDER, abridge, placeholder};
+pub use placeholder::{abridge, find_placeholder, placeholder};
 pub use repair::repair;

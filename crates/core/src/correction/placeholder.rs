@@ -1,10 +1,14 @@
 //! What stands for a value in an example. Small models copy placeholders, so a call that holds one is refused.
 
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
+
 use super::{Code, Issue, Issues};
-use crate::scan::{Member, Source, Value, utf16};
+use crate::scan::{Member, Source, Span, Value, utf16};
 
 /// How every placeholder starts. It has no `<`, `{` or `[`, so it reads the same in every dialect and escaped.
-pub const PLACEHOLDER: &str = "__FILL_IN_";
+const PLACEHOLDER: &str = "__FILL_IN_";
 
 /// An example keeps values up to this size, and this many of them, so that guidance stays short.
 const MAX_VALUE_SIZE: usize = 160;
@@ -14,6 +18,12 @@ const MAX_NAME: usize = 64;
 pub fn placeholder(name: &[u16]) -> Value {
     let name = if name.is_empty() || name.len() > MAX_NAME { &utf16("value") } else { name };
     Value::String([&utf16(PLACEHOLDER), name, &utf16("__")].concat().into())
+}
+
+/// Where the first placeholder in `span` starts.
+pub fn find_placeholder(source: &Source, span: Span) -> Option<usize> {
+    static FINDER: LazyLock<Finder> = LazyLock::new(|| Finder::new(PLACEHOLDER));
+    FINDER.find(source.bytes(span)).map(|index| span.start() + index)
 }
 
 /// Faults after which a value that was read may not be the one that was meant.

@@ -15,6 +15,10 @@ impl Dialect for Glm {
         "glm"
     }
 
+    fn tags(&self) -> &'static [&'static str] {
+        KEY
+    }
+
     fn open(&self, place: &Place) -> Scan<Option<Opening>> {
         let Some(head) = place.wrapper.filter(|wrapper| wrapper.explicit).and_then(|wrapper| wrapper.head) else {
             return Ok(None);

@@ -14,6 +14,10 @@ impl Dialect for Invoke {
         "invoke"
     }
 
+    fn tags(&self) -> &'static [&'static str] {
+        &["invoke", "parameter", "param", "argument", "arg"]
+    }
+
     fn open(&self, place: &Place) -> Scan<Option<Opening>> {
         match place.opens(&["invoke"]) {
             Some(head) if !head.marked => Ok(named_by_attribute(place, head)?.map(Opening::Elements)),
@@ -57,6 +61,10 @@ pub struct Dsml;
 impl Dialect for Dsml {
     fn name(&self) -> &'static str {
         "dsml"
+    }
+
+    fn tags(&self) -> &'static [&'static str] {
+        &["invoke"]
     }
 
     fn open(&self, place: &Place) -> Scan<Option<Opening>> {

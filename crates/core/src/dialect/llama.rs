@@ -12,6 +12,10 @@ impl Dialect for Llama {
         "llama"
     }
 
+    fn tags(&self) -> &'static [&'static str] {
+        &["function"]
+    }
+
     fn open(&self, place: &Place) -> Scan<Option<Opening>> {
         if let Some(head) = place.opens(&["function"]) {
             let call = named_by_attribute(place, head)?;

@@ -1,10 +1,11 @@
 //! Markup that is no call but decides what the calls around it mean.
 
-use super::Place;
+use super::{Place, is_ordinary_tag};
 use crate::scan::{Scan, TagKind};
 
 pub(super) const REASONING_TAGS: &[&str] = &["think", "thinking", "reasoning"];
 const RESULT_TAGS: &[&str] = &["tool_response", "tool_result", "tool_results", "function_result", "function_results"];
+pub(super) const TAGS: [&[&str]; 3] = [REASONING_TAGS, RESULT_TAGS, &["s", "end_of_turn"]];
 const RESULT_TOKENS: &[&str] = &["tool_outputs_begin", "tool_output_begin"];
 const TURN_TOKENS: &[&str] = &["im_start", "start_header_id", "header_start", "observation", "user"];
 const END_TOKENS: &[&str] =
@@ -33,6 +34,9 @@ pub enum Marker {
 
 /// The marker at `place`, and the offset after it.
 pub fn marker(place: &Place) -> Scan<Option<(Marker, usize)>> {
+    if is_ordinary_tag(place) {
+        return Ok(None);
+    }
     let tags = [
         (Marker::ReasoningStart(Thought::Tags), TagKind::Open, REASONING_TAGS),
         (Marker::ReasoningEnd(Thought::Tags), TagKind::Close, REASONING_TAGS),

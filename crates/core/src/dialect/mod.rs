@@ -23,12 +23,21 @@ pub use place::{Mark, Place, closing_tag, spells, spells_any};
 pub use wrapper::{Wrapper, is_call_closer, wrapper_closer};
 pub use writer::{Shield, Writer};
 
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+
 use crate::correction::Issue;
 use crate::scan::json::Grammar;
-use crate::scan::{Head, Scan, Span, Tag};
+use crate::scan::{Head, Scan, Span, Tag, utf16};
+use crate::schema::NameTable;
 
 pub trait Dialect: Sync {
     fn name(&self) -> &'static str;
+
+    /// The names of the tags that `open` and `argument` look for. Outside a wrapper they are shown no other tag.
+    fn tags(&self) -> &'static [&'static str] {
+        &[]
+    }
 
     /// What starts here, if it is this dialect's.
     fn open(&self, place: &Place) -> Scan<Option<Opening>>;
@@ -66,6 +75,7 @@ pub static DIALECTS: [&dyn Dialect; 13] = [
 /// An index into [`DIALECTS`].
 pub type DialectId = usize;
 
+const XML: DialectId = 0;
 pub const HERMES: DialectId = 1;
 pub const BARE_JSON: DialectId = 2;
 pub const HARMONY: DialectId = 12;
@@ -155,18 +165,33 @@ pub enum Form {
     Pair { value_tag: usize },
 }
 
+/// Whether this is a tag that no dialect, wrapper or marker looks for. A file's text is full of them.
+fn is_ordinary_tag(place: &Place) -> bool {
+    static RESERVED: LazyLock<NameTable> = LazyLock::new(|| {
+        let lists = DIALECTS.iter().map(|dialect| dialect.tags()).chain(wrapper::TAGS).chain(marker::TAGS);
+        NameTable::new(lists.flatten().collect::<BTreeSet<_>>().into_iter().map(|name| utf16(name)))
+    });
+    matches!(place.mark, Mark::Tag(head) if RESERVED.find(place.source.units(head.name)).is_none())
+}
+
 /// What opens at `place`, in any dialect.
 pub fn open(place: &Place) -> Scan<Option<(DialectId, Opening)>> {
+    if place.wrapper.is_none() && is_ordinary_tag(place) {
+        return Ok(xml::Xml.open(place)?.map(|opening| (XML, opening)));
+    }
     for (id, dialect) in DIALECTS.iter().enumerate() {
         if let Some(opening) = dialect.open(place)? {
             return Ok(Some((id, opening)));
         }
     }
-    Ok(marker::marker(place)?.map(|(marker, end)| (0, Opening::Marker(marker, end))))
+    Ok(marker::marker(place)?.map(|(marker, end)| (XML, Opening::Marker(marker, end))))
 }
 
 /// The argument that opens at `place` in a model's own dialect.
 pub fn argument(place: &Place) -> Scan<Option<ArgumentTag>> {
+    if is_ordinary_tag(place) {
+        return Ok(None);
+    }
     DIALECTS.iter().find_map(|dialect| dialect.argument(place).transpose()).transpose()
 }
 
@@ -176,6 +201,9 @@ mod tests {
 
     #[test]
     fn the_named_indexes_match_the_table() {
-        assert_eq!([HERMES, BARE_JSON, HARMONY].map(|id| DIALECTS[id].name()), ["hermes", "json", "harmony"]);
+        assert_eq!(
+            [XML, HERMES, BARE_JSON, HARMONY].map(|id| DIALECTS[id].name()),
+            ["xml", "hermes", "json", "harmony"]
+        );
     }
 }

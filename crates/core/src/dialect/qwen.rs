@@ -12,6 +12,10 @@ impl Dialect for Qwen {
         "qwen3-coder"
     }
 
+    fn tags(&self) -> &'static [&'static str] {
+        &["function"]
+    }
+
     fn open(&self, place: &Place) -> Scan<Option<Opening>> {
         let Some(head) = place.opens(&["function"]) else { return Ok(None) };
         let Some(call) = named_by_attribute(place, head)? else { return Ok(None) };

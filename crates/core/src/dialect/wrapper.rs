@@ -16,6 +16,7 @@ const EXPLICIT: &[&str] = &[
 ];
 /// Everyday words, which wrap a call only when a known tool is inside.
 const COMMON: &[&str] = &["action", "call", "calls", "tool"];
+pub(super) const TAGS: [&[&str]; 2] = [EXPLICIT, COMMON];
 /// The tokens that open a wrapper, each with the one that closes it.
 const TOKENS: [(&str, &str); 4] = [
     ("tool_call_begin", "tool_call_end"),

@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use super::call::{Call, Origin};
 use super::{Finish, Parser};
-use crate::correction::{Code, Issue, Issues, PLACEHOLDER};
+use crate::correction::{Code, Issue, Issues, find_placeholder};
 use crate::dialect::Place;
 use crate::scan::{Scan, Source, Span, Text};
 use crate::schema::{Entry, Tool, Tools, Typer};
@@ -79,7 +79,7 @@ impl<'a> Context<'a> {
         let mut issues = origin.issues;
 
         if issues.is_safe()
-            && let Some(start) = self.source.up_to(end).find_literal(span.start(), PLACEHOLDER)
+            && let Some(start) = find_placeholder(self.source, span)
         {
             let word = self.source.up_to(end).word(start).unwrap_or(span);
             let holder = entries.iter().find(|entry| entry.span.range().contains(&start));

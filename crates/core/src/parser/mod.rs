@@ -86,6 +86,10 @@ impl Parser {
         Self { tools, options }
     }
 
+    pub fn tools(&self) -> &Tools {
+        &self.tools
+    }
+
     pub fn parse(&self, source: &Source, finish: Finish) -> Reply {
         Machine::new(self, None).finish(self, source, finish).0
     }

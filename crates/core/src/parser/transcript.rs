@@ -2,7 +2,8 @@
 
 use super::{Call, Event, Parser, Reply};
 use crate::correction::{Code, Effect, Issue, MAX_QUOTE};
-use crate::scan::{MAX_NAME, Source, Span};
+use crate::scan::{MAX_NAME, Member, Source, Span};
+use crate::schema::Tool;
 use crate::tape::Tape;
 
 /// Keeps its place among the lines, so that locating every issue of a reply is one pass.
@@ -24,7 +25,7 @@ impl Transcript {
             if parser.tools.name(tool).is_none() {
                 tape.text(&call.written_name);
             }
-            tape.members(&call.arguments);
+            arguments(tape, parser.tools.get(tool), source, &call.arguments);
             tape.int(call.dialect);
             tape.span(call.span);
             tape.flag(call.issues.is_repaired());
@@ -71,6 +72,9 @@ impl Transcript {
 
     /// The issues up to the limit, and the count of the rest. Those that cause a retry are never the ones left out.
     fn issues(&mut self, tape: &mut Tape, parser: &Parser, source: &Source, calls: &[Call], broken: Option<&Call>) {
+        if broken.is_none() && calls.iter().all(|call| call.issues.list().is_empty()) {
+            return tape.words.extend([0, 0]);
+        }
         let all =
             || calls.iter().chain(broken).flat_map(|call| call.issues.list().iter().map(move |issue| (call, issue)));
         let is_fatal = |(_, issue): &(&Call, &Issue)| issue.code.effect() == Effect::Retry;
@@ -116,6 +120,19 @@ impl Transcript {
             self.line_start = memchr::memrchr(b'\n', &source.shadow()[..offset]).map_or(0, |at| at + 1);
         }
         self.offset = offset;
+    }
+}
+
+/// A declared name goes by its index, from 1: V8 would have to look a slice of the reply up to use it as a key.
+fn arguments(tape: &mut Tape, tool: &Tool, source: &Source, members: &[Member]) {
+    tape.int(members.len());
+    for Member { key, value, .. } in members {
+        let index = tool.argument_index(key.units(source));
+        tape.int(index.map_or(0, |index| index + 1));
+        if index.is_none() {
+            tape.text(key);
+        }
+        tape.value(value);
     }
 }
 

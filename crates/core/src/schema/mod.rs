@@ -6,6 +6,6 @@ mod node;
 mod tools;
 mod typing;
 
-pub use names::{looks_like, same_name};
+pub use names::{NameTable, looks_like, same_name};
 pub use tools::{Argument, Tool, ToolSpec, Tools};
 pub use typing::{Entry, Raw, Typer, describe_json_error, report_liberties, supply_closers};

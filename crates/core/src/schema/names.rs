@@ -36,10 +36,30 @@ pub struct NameTable {
     names: Vec<Box<[u16]>>,
     /// Folded hashes with their indexes, sorted.
     hashes: Vec<(u32, u32)>,
+    /// For each initial, a bit for each length that occurs. It rules most other names out at once.
+    lengths: [u32; 32],
+}
+
+/// Among this few names, comparing with each is faster than hashing.
+const FEW_NAMES: usize = 8;
+
+/// Cheaper than `fold` for ASCII, and it tells no two units apart that `fold` joins.
+#[inline]
+fn rough_fold(unit: u16) -> u16 {
+    match if unit < 0x80 { unit } else { fold(unit) } {
+        0x2D => 0x7F,
+        unit => unit | 0x20,
+    }
 }
 
 fn hash(name: &[u16]) -> u32 {
-    name.iter().fold(0, |hash: u32, &unit| hash.wrapping_mul(31).wrapping_add(fold(unit).into()))
+    name.iter().fold(0, |hash: u32, &unit| hash.rotate_left(5) ^ u32::from(rough_fold(unit)))
+}
+
+/// A name's place and bit in [`NameTable::lengths`].
+#[inline]
+fn outline(name: &[u16]) -> (usize, u32) {
+    (name.first().map_or(0, |&initial| usize::from(rough_fold(initial)) % 32), 1 << (name.len() % 32))
 }
 
 impl NameTable {
@@ -47,7 +67,11 @@ impl NameTable {
         let names: Vec<Box<[u16]>> = names.into_iter().map(Into::into).collect();
         let mut hashes: Vec<_> = names.iter().map(|name| hash(name)).zip(0..).collect();
         hashes.sort_unstable();
-        Self { names, hashes }
+        let mut lengths = [0; 32];
+        for (initial, length) in names.iter().map(|name| outline(name)) {
+            lengths[initial] |= length;
+        }
+        Self { names, hashes, lengths }
     }
 
     pub fn names(&self) -> impl Iterator<Item = &[u16]> {
@@ -59,7 +83,21 @@ impl NameTable {
     }
 
     /// The exact match, or else the only one that differs in case or in `_` versus `-`.
+    #[inline]
     pub fn find(&self, written: &[u16]) -> Option<usize> {
+        let (initial, length) = outline(written);
+        if self.lengths[initial] & length == 0 {
+            return None;
+        }
+        let few = if self.names.len() <= FEW_NAMES { self.names.as_slice() } else { &[] };
+        few.iter().position(|name| **name == *written).or_else(|| self.find_by_hash(written))
+    }
+
+    pub fn find_exact(&self, written: &[u16]) -> Option<usize> {
+        self.find(written).filter(|&index| self.name(index) == written)
+    }
+
+    fn find_by_hash(&self, written: &[u16]) -> Option<usize> {
         let wanted = hash(written);
         let first = self.hashes.partition_point(|&(hash, _)| hash < wanted);
         let (mut found, mut count) = (None, 0);

@@ -52,6 +52,11 @@ impl Tool {
         self.names.find(written).map(|index| Argument { name: self.names.name(index), is_text: self.is_text[index] })
     }
 
+    /// The place of exactly this name among [`Self::argument_names`].
+    pub fn argument_index(&self, name: &[u16]) -> Option<usize> {
+        self.names.find_exact(name)
+    }
+
     pub fn argument_names(&self) -> impl Iterator<Item = &[u16]> {
         self.names.names()
     }

@@ -66,7 +66,11 @@ pub(in crate::parser) fn half_closer(source: &Source, at: usize) -> Scan<Option<
 
 impl ElementReader {
     pub(super) fn next(&self, cx: &Context, from: usize) -> Scan<Next> {
-        let place = cx.place_after(from)?;
+        self.next_at(cx, &cx.place_after(from)?, from)
+    }
+
+    /// `place` is the first from `from` that is not a space.
+    pub(super) fn next_at(&self, cx: &Context, place: &Place, from: usize) -> Scan<Next> {
         if let Naming::Child(name) = self.call.naming
             && name.start() == place.at
         {
@@ -77,15 +81,15 @@ impl ElementReader {
             Mark::Byte(b'`') if self.origin.in_code && (self.has_body || place.at == from) => {
                 Some(Next::Boundary(place.at))
             }
-            Mark::Tag(head) if head.closing => self.closing_tag(cx, &place, head)?,
-            Mark::Tag(head) => self.opening_tag(cx, &place, head)?,
-            Mark::Token(..) if wrapper_closer(&place)?.is_some() => Some(Next::OuterCloser),
-            Mark::Token(..) => is_boundary(&place)?.then_some(Next::Boundary(place.at)),
+            Mark::Tag(head) if head.closing => self.closing_tag(cx, place, head)?,
+            Mark::Tag(head) => self.opening_tag(cx, place, head)?,
+            Mark::Token(..) if wrapper_closer(place)?.is_some() => Some(Next::OuterCloser),
+            Mark::Token(..) => is_boundary(place)?.then_some(Next::Boundary(place.at)),
             Mark::Byte(b'<') => None,
-            Mark::Byte(_) if self.call.naming == Naming::Word => dialect::argument(&place)?.map(Next::Argument),
+            Mark::Byte(_) if self.call.naming == Naming::Word => dialect::argument(place)?.map(Next::Argument),
             Mark::Byte(_) => None,
         };
-        next.map_or_else(|| Self::unfinished_tag(cx, &place), Ok)
+        next.map_or_else(|| Self::unfinished_tag(cx, place), Ok)
     }
 
     fn unfinished_tag(cx: &Context, place: &Place) -> Scan<Next> {

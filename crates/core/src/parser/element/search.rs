@@ -76,7 +76,7 @@ impl<'a> Search<'a> {
             return Ok(None);
         }
         let doubtful = Some((End::Doubtful, tag.map_or(at + 1, |tag| tag.span.end())));
-        let next = self.reader.next(self.cx, at)?;
+        let next = self.reader.next_at(self.cx, place, at)?;
         if self.belongs_to_call(&next, at) {
             return Ok(self.end_at(&next, at)?.map(|end| (end, at)).or(doubtful));
         }

@@ -45,8 +45,8 @@ impl<'a> Typer<'a> {
         }
         let fields = self.group(shape, entries);
         let is_required = |&index: &usize| shape.properties[index].required;
-        let mut absent: Vec<usize> = (0..shape.properties.len()).collect();
-        absent.retain(|&index| !fields.iter().any(|field| field.property == Some(index)));
+        let is_absent = |&index: &usize| !fields.iter().any(|field| field.property == Some(index));
+        let mut absent: Vec<usize> = (0..shape.properties.len()).filter(is_absent).collect();
         // Looking before descending keeps a recursive union from costing exponential time.
         let is_ruled_out =
             self.is_trial(site) && (!self.constants_fit(shape, &fields, site) || absent.iter().any(is_required));
