@@ -11,6 +11,7 @@ const TAGS =
   'write_to_file content path git_status command think tool_call invoke parameter function arg_key arg_value tool_response div s'
 const PIECES = `\r\n·\`\`\`·\n\`\`\`\n·\`\`\`json\n·~~~·<![CDATA[·]]>·&amp;·🌲·\ud83c·木·word·12·null·True·<git_status/>·\
 <function=git_status>·<parameter=path>·<parameter name="path">·<invoke name="read_file">·</｜DSML｜parameter>·\
+<|open|>call tool="git_status"<|sep|>·<|close|>argument<|sep|>·<|close|>call<|sep|>·"}·assistantfinal·\
 <|tool_call_begin|>·<|tool_call_end|>·<|channel|>·analysis·<|message|>·<|end|>·<|call|>·<|im_end|>· to=functions.git_status·\
 [TOOL_CALLS]·[ARGS]·[THINK]·[/THINK]·[git_status()]·{"name": "git_status", "arguments": {}}·"name": ·"arguments": {`
 const MARKUP = [

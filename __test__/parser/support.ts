@@ -11,6 +11,7 @@ export const DIALECTS: Dialect[] = [
   'deepseek-v3',
   'glm',
   'kimi',
+  'kimi-k3',
   'mistral',
   'llama',
   'pythonic',

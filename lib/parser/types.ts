@@ -9,6 +9,7 @@ export type Dialect =
   | 'deepseek-v3'
   | 'glm'
   | 'kimi'
+  | 'kimi-k3'
   | 'mistral'
   | 'llama'
   | 'pythonic'

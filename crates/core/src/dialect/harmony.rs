@@ -44,6 +44,24 @@ impl Dialect for Harmony {
     }
 }
 
+/// Whether the reply starts with an `analysis` that has lost its token, and the next message starts here.
+pub fn ends_bare_analysis(place: &Place) -> Scan<bool> {
+    let source = place.source;
+    if !source.shadow()[..place.at].starts_with(b"analysis") {
+        return Ok(false);
+    }
+    if place.token(&["start", "channel"]).is_some() {
+        return Ok(true);
+    }
+    let Some(channel) = source.eat(place.at, "assistant")? else { return Ok(false) };
+    for word in ["final", "commentary", "analysis to=", " to="] {
+        if source.eat(channel, word)?.is_some() {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
 fn header(start: &Place) -> Scan<Option<Opening>> {
     let source = start.source;
     let (mut place, mut recipient, mut is_analysis) = (*start, None, false);

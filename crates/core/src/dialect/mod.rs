@@ -9,6 +9,7 @@ mod harmony;
 mod invoke;
 mod json;
 mod kimi;
+mod kimi_k3;
 mod llama;
 mod marker;
 mod mistral;
@@ -18,6 +19,7 @@ mod wrapper;
 mod writer;
 mod xml;
 
+pub use harmony::ends_bare_analysis;
 pub use marker::{Marker, Thought, marker};
 pub use place::{Mark, Place, closing_tag, spells, spells_any};
 pub use wrapper::{Wrapper, is_call_closer, wrapper_closer};
@@ -56,7 +58,7 @@ pub trait Dialect: Sync {
 }
 
 /// The first that recognises a place wins.
-pub static DIALECTS: [&dyn Dialect; 13] = [
+pub static DIALECTS: [&dyn Dialect; 14] = [
     &xml::Xml,
     &json::Hermes,
     &json::BareJson,
@@ -70,6 +72,7 @@ pub static DIALECTS: [&dyn Dialect; 13] = [
     &mistral::Mistral,
     &llama::Llama,
     &harmony::Harmony,
+    &kimi_k3::KimiK3,
 ];
 
 /// An index into [`DIALECTS`].

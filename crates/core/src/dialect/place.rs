@@ -40,6 +40,9 @@ pub fn spells_any(source: &Source, span: Span, words: &[&str]) -> bool {
 
 /// The closing tag for `head`, under `name`.
 pub fn closing_tag(source: &Source, head: &Head, name: &[u16]) -> Vec<u16> {
+    if source.follows_token(head.name) {
+        return [&utf16("<|close|>"), name, &utf16("<|sep|>")].concat();
+    }
     let marker = source.units(Span::new(head.start + 1, head.name.start()));
     [utf16("</").as_slice(), if head.marked { marker } else { &[] }, name, &utf16(">")].concat()
 }

@@ -16,7 +16,9 @@ const EXPLICIT: &[&str] = &[
 ];
 /// Everyday words, which wrap a call only when a known tool is inside.
 const COMMON: &[&str] = &["action", "call", "calls", "tool"];
-pub(super) const TAGS: [&[&str]; 2] = [EXPLICIT, COMMON];
+/// Wrappers only in Kimi K3's brackets.
+const AFTER_TOKEN: &[&str] = &["tools"];
+pub(super) const TAGS: [&[&str]; 3] = [EXPLICIT, COMMON, AFTER_TOKEN];
 /// The tokens that open a wrapper, each with the one that closes it.
 const TOKENS: [(&str, &str); 4] = [
     ("tool_call_begin", "tool_call_end"),
@@ -63,7 +65,8 @@ impl Wrapper {
     }
 
     pub fn is_word(source: &Source, name: Span) -> bool {
-        spells_any(source, name, EXPLICIT) || spells_any(source, name, COMMON)
+        spells_any(source, name, EXPLICIT)
+            || spells_any(source, name, if source.follows_token(name) { AFTER_TOKEN } else { COMMON })
     }
 
     pub fn is_explicit_word(source: &Source, name: Span) -> bool {
@@ -112,7 +115,8 @@ pub fn wrapper_closer(place: &Place) -> Scan<Option<(Span, Span)>> {
 
 /// Whether a closing tag of this name ends a call in some dialect.
 pub fn is_call_closer(source: &Source, name: Span) -> bool {
-    spells(source, name, "function") || Wrapper::is_explicit_word(source, name)
+    spells(source, name, if source.follows_token(name) { "call" } else { "function" })
+        || Wrapper::is_explicit_word(source, name)
 }
 
 /// A call whose wrapper names the tool in a child, such as `<name>read_file</name>`.

@@ -4,7 +4,7 @@ use super::call::{Origin, Read, Rest};
 use super::context::Context;
 use super::start::continues_as_sentence;
 use crate::correction::{Code, Issue};
-use crate::dialect::{self, Mark, Place, Wrapper, spells};
+use crate::dialect::{self, Mark, Place, Wrapper, is_call_closer};
 use crate::scan::{END, Head, Scan, Span, Text};
 use crate::schema::same_name;
 
@@ -23,7 +23,7 @@ pub(super) fn unreadable(
     let (name, rest) = if ends_in_wrapper || is_cut_opening(cx, place) {
         origin.issues.push(Issue::new(cx.ended_early(Code::UnfinishedCall), Span::new(origin.start, source.len())));
         (head.map(|head| head.name).filter(|&name| place.is_tool(name)), Rest::All)
-    } else if is_wrapped && head.is_some() || is_alone(cx, &origin, opened)? {
+    } else if is_wrapped && head.is_some() || is_alone(cx, &origin, opened)? || has_broken_attributes(&origin, place)? {
         let is_argument = dialect::argument(place)?.is_some();
         let name =
             head.map(|head| head.name).filter(|&name| !is_argument && !cx.tools().has_argument(source.units(name)));
@@ -49,6 +49,17 @@ fn is_alone(cx: &Context, origin: &Origin, opened: Option<&Wrapper>) -> Scan<boo
         || !origin.in_sentence && !continues_as_sentence(cx, wrapper.span.end())?)
 }
 
+/// Whether a tool's tag starts a line with an attribute, and yet is no tag, as when a value holds its own quote.
+fn has_broken_attributes(origin: &Origin, place: &Place) -> Scan<bool> {
+    let Mark::Tag(head @ Head { closing: false, spaced: false, .. }) = place.mark else { return Ok(false) };
+    if origin.in_sentence || !place.is_tool(head.name) {
+        return Ok(false);
+    }
+    let source = place.source;
+    let key = source.word(source.skip_indent(head.name.end())?)?;
+    Ok(!key.is_empty() && source.peek(key.end())? == b'=' && source.finish_tag(head)?.is_none())
+}
+
 /// Whether the reply ends inside what would have opened a call.
 ///
 /// A stream would have waited for more text at each of these, so the answer does not depend on the chunks.
@@ -67,7 +78,7 @@ fn is_cut_opening(cx: &Context, place: &Place) -> bool {
         }
         Mark::Tag(head) if !head.closing => {
             let name = head.name;
-            (place.is_tool(name) || Wrapper::is_explicit_word(source, name) || spells(source, name, "function"))
+            (place.is_tool(name) || is_call_closer(source, name) || head.marked)
                 && (unfinished.finish_tag(head).is_err()
                     || Place { source: &unfinished, ..*place }.label(head).is_err())
                 && (source.starts_line(at) || source.find(at, b'=').is_some())
@@ -75,7 +86,7 @@ fn is_cut_opening(cx: &Context, place: &Place) -> bool {
         Mark::Byte(b'<') if Place::new(&unfinished, place.tools, false, at).is_err() => match source.bars(at + 1) {
             Ok(Some(name)) => {
                 cx.is_cut()
-                    || ["tool", "DSML", "python"]
+                    || ["tool", "DSML", "python", "open"]
                         .iter()
                         .any(|word| source.shadow()[name..].starts_with(word.as_bytes()))
             }

@@ -22,7 +22,7 @@ pub struct Head {
     pub closing: bool,
     /// Letters of any script, digits, `_`, `-`, `.` and `:`. It starts with a letter or `_`.
     pub name: Span,
-    /// The name follows the `｜DSML｜` marker.
+    /// The name follows the `｜DSML｜` marker, or Kimi K3's `<|open|>` or `<|close|>`.
     pub marked: bool,
     /// Spaces stand before the name.
     pub spaced: bool,
@@ -91,15 +91,15 @@ impl Source<'_> {
     #[expect(clippy::inline_always, reason = "a head that is returned through memory stalls its reader")]
     pub fn head(&self, start: usize) -> Scan<Option<Head>> {
         let mut at = self.skip_space(start + 1)?;
-        let closing = self.peek(at)? == b'/';
+        let mut closing = self.peek(at)? == b'/';
         if closing {
             at = self.skip_space(at + 1)?;
         }
         let spaced = at > start + 1 + usize::from(closing);
         let marked = is_bar(self.unit(at)?);
         if marked {
-            let Some(after) = self.dsml_marker(at)? else { return Ok(None) };
-            at = after;
+            let Some((after, closes)) = self.marker(start, at)? else { return Ok(None) };
+            (at, closing) = (after, closing || closes);
         }
         if matches!(self.peek(at)?, b'0'..=b'9' | b'-' | b'.' | b':') {
             return Ok(None);
@@ -108,11 +108,22 @@ impl Source<'_> {
         Ok((!name.is_empty()).then_some(Head { start, closing, name, marked, spaced }))
     }
 
+    /// The offset after the marker at `at`, and whether it makes the tag a closing one.
     #[cold]
-    fn dsml_marker(&self, at: usize) -> Scan<Option<usize>> {
+    fn marker(&self, start: usize, at: usize) -> Scan<Option<(usize, bool)>> {
+        for (token, closes) in [("<|open|>", false), ("<|close|>", true)] {
+            if let Some(after) = self.eat(start, token)? {
+                return Ok(Some((after, closes)));
+            }
+        }
         let padding = |unit| is_bar(unit) || unit == u16::from(b' ');
         let Some(at) = self.eat(self.skip(at, padding)?, "DSML")? else { return Ok(None) };
-        self.skip(at, padding).map(Some)
+        Ok(Some((self.skip(at, padding)?, false)))
+    }
+
+    /// Whether the tag of this name starts with a token, and so ends with `<|sep|>`.
+    pub fn follows_token(&self, name: Span) -> bool {
+        self.shadow()[..name.start()].ends_with(b"|>")
     }
 
     /// The tag whose `<` is at `start`.
@@ -130,8 +141,13 @@ impl Source<'_> {
         let mut last = head.name.end();
         loop {
             let at = self.skip_space(last)?;
+            let paired = if head.closing { TagKind::Close } else { TagKind::Open };
             let (kind, end) = match self.peek(at)? {
-                b'>' => (if head.closing { TagKind::Close } else { TagKind::Open }, at + 1),
+                b'>' => (paired, at + 1),
+                b'<' if self.follows_token(head.name) => match self.eat(at, "<|sep|>")? {
+                    Some(end) => (paired, end),
+                    None => return Ok(None),
+                },
                 _ if head.closing => return Ok(None),
                 b'/' => match self.eat(self.skip_space(at + 1)?, ">")? {
                     Some(end) => (TagKind::SelfClosing, end),

@@ -97,7 +97,7 @@ impl ElementReader {
         }
     }
 
-    /// Text such as `path: a.txt` or `- "path" = "a.txt"` is arguments in another notation, not the value of one.
+    /// Text such as `path: a.txt`, `<path a.txt` or `- "path" = "a.txt"` is arguments in another notation, not the value of one.
     fn names_an_argument(&self, cx: &Context, text: Span) -> bool {
         let source = cx.source.up_to(text.end());
         let is_sign =
@@ -106,7 +106,9 @@ impl ElementReader {
             let word = source.word(source.skip(text.start(), is_sign)?)?;
             let name_end = source.up_to(word.end()).find(word.start(), b':').unwrap_or(word.end());
             let sign = source.peek(source.skip(name_end, |unit| matches!(unit, 0x20 | 0x22 | 0x27))?)?;
-            Ok(matches!(sign, b':' | b'=' | b'>') && self.declares(cx, Span::new(word.start(), name_end)))
+            let is_half_tag = source.bytes(Span::new(text.start(), word.start())).starts_with(b"<");
+            Ok((is_half_tag || matches!(sign, b':' | b'=' | b'>'))
+                && self.declares(cx, Span::new(word.start(), name_end)))
         };
         find() == Ok(true)
     }

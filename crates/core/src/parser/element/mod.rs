@@ -14,7 +14,7 @@ use crate::correction::{Code, Issue, MAX_QUOTE};
 use crate::dialect::{ArgumentTag, ElementCall, Form, Naming, closing_tag, spells};
 use crate::scan::json::JsonReader;
 use crate::scan::{Scan, Span, Tag, TagKind, Text, Value, utf16};
-use crate::schema::{Entry, Raw, Tool};
+use crate::schema::{Entry, Raw, Tool, loose_attribute};
 pub(super) use next::half_closer;
 use next::{Closer, Next};
 use value::OpenValue;
@@ -87,6 +87,15 @@ impl ElementReader {
 
     fn add_attributes(&mut self, cx: &Context, tag: &Tag) {
         let source = cx.source;
+        if tag.attributes.is_empty() {
+            return;
+        }
+        let is_expected = |key| {
+            self.declares(cx, key) || is_bookkeeping(source, &Text::Span(key)) && source.peek(key.end()) == Ok(b'=')
+        };
+        self.origin
+            .issues
+            .extend(loose_attribute(source, tag, is_expected).map(|span| Issue::new(Code::LooseText, span)));
         let mut name_is_due = self.call.naming == Naming::Attribute;
         for entry in Entry::of_attributes(source, tag) {
             let Text::Span(key) = entry.key else { continue };

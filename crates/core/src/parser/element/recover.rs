@@ -111,6 +111,12 @@ fn content_as_if_closed(source: &Source, content: Span, form: Form) -> (Span, bo
 fn ends_in_debris(source: &Source, text: Span, closer: &[u16]) -> bool {
     const MAX_EDITS: usize = 2;
     let source = source.up_to(text.end());
+    // Kimi K3's tags are several tokens each, so a damaged one leaves some behind.
+    if closer.ends_with(&utf16("|>"))
+        && ["<|", "|>"].iter().any(|bracket| source.find_literal(text.start(), bracket).is_some())
+    {
+        return true;
+    }
     let line_start = memchr::memrchr(b'\n', source.bytes(text)).map_or(text.start(), |at| text.start() + at + 1);
     let line = source.bytes(Span::new(line_start, text.end()));
     let is_whole_tag = |at: usize| source.tag(at).is_ok_and(|tag| tag.is_some());

@@ -62,6 +62,7 @@ impl Machine {
             self.group.calls.push(call);
         }
         self.at = end;
+        self.elements.json_end = cx.source.shadow()[..end].ends_with(b"}").then_some(end);
         // A broken mention must not swallow the end of its zone, unless a cut shows that it was no mention.
         let is_sample = matches!(self.zone, Zone::Fence(_)) && self.output.hold.is_none();
         let runs_on = matches!(self.zone, Zone::Open) || rest == Rest::All && cx.is_cut() && !is_sample;
@@ -191,7 +192,7 @@ impl Machine {
             self.at = end;
             return Ok(true);
         }
-        if !place.is_byte(b",;}]") {
+        if !place.is_byte(b",;}]\"") {
             return Ok(false);
         }
         let next = place.after(place.at + 1)?;
@@ -200,7 +201,8 @@ impl Machine {
             return Ok(true);
         }
         // More JSON shows that a bracket closed too early, and arguments may lie beyond it.
-        if place.is_byte(b"}]") || place.is_byte(b",") && next.is_byte(b"\"'") {
+        let was_in_string = place.is_byte(b"\"") && place.at == self.at;
+        if was_in_string || place.is_byte(b"}]") || place.is_byte(b",") && next.is_byte(b"\"'") {
             self.group.report(Issue::new(Code::InvalidJson, Span::new(place.at, place.at + 1)));
             self.at = place.at + 1;
             self.phase =

@@ -55,6 +55,10 @@ pub(super) struct Machine {
     calls: Vec<Call>,
     broken: Option<Call>,
     had_fenced_call: bool,
+    /// The open fence holds the opening tag of a reasoning block.
+    fence_quotes_reasoning: bool,
+    /// For Harmony without its tokens.
+    analysis_is_over: bool,
     elements: OpenElements,
     effort: Effort,
     output: Output,
@@ -81,6 +85,8 @@ impl Machine {
             calls: Vec::new(),
             broken: None,
             had_fenced_call: false,
+            fence_quotes_reasoning: false,
+            analysis_is_over: false,
             elements: OpenElements::default(),
             effort: Effort::default(),
             output: Output::default(),
@@ -115,7 +121,8 @@ impl Machine {
 
     pub fn finish(mut self, parser: &Parser, source: &Source, finish: Finish) -> (Reply, Vec<Event>) {
         let cx = Context { parser, source, finish };
-        while self.step(&cx) == Ok(true) || self.reread_unclosed_code(&cx) {}
+        while self.step(&cx) == Ok(true) || self.reread_unclosed_code(&cx) || self.reread_unclosed_fence() {}
+        self.check_unread_text(&cx);
         self.settle(&cx);
         let Output { text, reasoning, events, .. } = self.output;
         (

@@ -12,11 +12,14 @@ pub(super) struct Output {
     pub is_reasoning: bool,
     /// Nothing from this offset on is dealt until it is known whether it is a call.
     pub hold: Option<usize>,
+    /// Nor from this offset on, until it is known whether the fence around it closes.
+    pub pause: Option<usize>,
     dealt: usize,
 }
 
 impl Output {
     pub fn emit_to(&mut self, end: usize) {
+        let end = self.pause.map_or(end, |pause| pause.min(end));
         if end <= self.dealt {
             return;
         }

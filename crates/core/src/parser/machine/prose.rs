@@ -3,7 +3,7 @@
 use super::zone::Zone;
 use super::{Line, Machine, Phase};
 use crate::correction::{Code, Issue};
-use crate::dialect::{Mark, Marker, Place, Thought};
+use crate::dialect::{self, Mark, Marker, Place, Thought};
 use crate::parser::context::Context;
 use crate::parser::start::{Start, start};
 use crate::scan::{Head, Scan, Source, Span, Tag};
@@ -15,7 +15,7 @@ const ANYWHERE: u8 = 1;
 const AFTER_SIGN: u8 = 2;
 
 /// For each byte, where it may start markup. The letters start a Harmony header that has lost its tokens.
-static STARTS: [u8; 256] = classify(b"<{[`~\n=", ANYWHERE, classify(b"act", AFTER_SIGN, [0; 256]));
+static STARTS: [u8; 256] = classify(b"<{}[`~\n=", ANYWHERE, classify(b"act", AFTER_SIGN, [0; 256]));
 /// For each byte, what may start after it.
 static PRECEDES: [u8; 256] = classify(b"\n.!?:;)]}>\"", ANYWHERE | AFTER_SIGN, [ANYWHERE; 256]);
 
@@ -54,6 +54,7 @@ impl Machine {
             Some(b'\n') if self.reread_unclosed_code(cx) => {}
             Some(b'\n') => (self.at, self.line) = (at + 1, Line::default()),
             Some(b'`' | b'~') => self.code_delimiter(cx)?,
+            Some(b'}') => self.brace_in_prose(cx),
             Some(b'=') if !source.shadow()[..at].ends_with(b" to") => self.pass_prose(at + 1),
             Some(_) => self.markup(cx, cx.place(at)?)?,
         }
@@ -73,6 +74,12 @@ impl Machine {
     }
 
     fn markup(&mut self, cx: &Context, place: Place) -> Scan<()> {
+        if !self.analysis_is_over && dialect::ends_bare_analysis(&place)? {
+            self.analysis_is_over = true;
+            if self.calls.iter().all(|call| call.dialect != dialect::HARMONY) {
+                self.drop_drafts(Span::at(place.at));
+            }
+        }
         let in_code = matches!(self.zone, Zone::Fence(_) | Zone::Inline(_));
         match start(cx, place, self.line.has_prose, in_code)? {
             Start::Call(reader, wrappers) => {
@@ -84,6 +91,10 @@ impl Machine {
             Start::Nothing => {
                 let tag = if let Mark::Tag(head) = place.mark { prose_tag(cx.source, head)? } else { None };
                 let is_open = matches!(self.zone, Zone::Open | Zone::AfterFence);
+                if is_open && let (Mark::Token(..), Some((_, closer))) = (place.mark, dialect::wrapper_closer(&place)?)
+                {
+                    self.late_end_marker(closer);
+                }
                 if matches!(self.zone, Zone::Inline(_)) && !matches!(place.mark, Mark::Byte(_)) {
                     // Should the backticks not close, it will be read again, as more than code.
                     self.markup_in_zone();
@@ -104,6 +115,9 @@ impl Machine {
         let has_calls = !self.calls.is_empty() || !self.held.is_empty() || self.broken.is_some();
         let is_result =
             marker == Marker::Result && (has_calls || !self.line.has_prose) || marker == Marker::NextTurn && has_calls;
+        if matches!(self.zone, Zone::Open) && cx.source.bytes(span) == b"<|call|>" {
+            self.late_end_marker(span);
+        }
         match (&self.zone, marker) {
             (Zone::Inline(_), _) => {
                 self.markup_in_zone();
@@ -118,6 +132,9 @@ impl Machine {
                 self.leave_reasoning(span);
             }
             (Zone::Reasoning { .. }, Marker::ReasoningStart(_)) => self.output.omit(span),
+            (Zone::Fence(_), Marker::ReasoningStart(_) | Marker::ReasoningEnd(_)) => {
+                return self.reasoning_tag_in_fence(cx, marker, span);
+            }
             (Zone::Fence(_), _) if ends_turn && self.output.hold.is_some() => {}
             (Zone::Reasoning { .. } | Zone::Open | Zone::AfterFence, _) if ends_turn && !is_strikethrough => {
                 self.output.omit(span);
@@ -139,7 +156,7 @@ impl Machine {
 }
 
 /// A tag in prose. Words after a `<` are taken for attributes only if the first has a value.
-fn prose_tag(source: &Source, head: Head) -> Scan<Option<Tag>> {
+pub(super) fn prose_tag(source: &Source, head: Head) -> Scan<Option<Tag>> {
     let near = source.up_to(head.start + MAX_PROSE_TAG);
     if head.spaced && !head.closing {
         return Ok(None);

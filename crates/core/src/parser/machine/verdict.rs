@@ -115,7 +115,7 @@ impl Machine {
             last.issues.push(Issue::new(Code::MadeUpResult, tag));
             last.closed = true;
         }
-        self.phase = Phase::Over { keeps_text };
+        (self.phase, self.elements.made_up_result) = (Phase::Over { keeps_text }, Some(tag));
     }
 
     /// Decides what the end of the reply leaves open.

@@ -4,7 +4,7 @@
 //! after them shows whether they were meant.
 
 use super::{Line, Machine};
-use crate::dialect::Thought;
+use crate::dialect::{Marker, Thought};
 use crate::parser::call::Call;
 use crate::parser::context::Context;
 use crate::scan::{END, Scan, Span};
@@ -28,7 +28,7 @@ pub(super) enum Zone {
 impl Machine {
     pub(super) fn enter_reasoning(&mut self, thought: Option<Thought>) {
         self.zone = Zone::Reasoning { thought, draft: None };
-        self.output.is_reasoning = true;
+        (self.output.is_reasoning, self.elements.zone_start) = (true, self.at);
     }
 
     pub(super) fn leave_reasoning(&mut self, closer: Span) {
@@ -39,6 +39,7 @@ impl Machine {
 
     pub(super) fn leave_zone(&mut self) {
         self.release_held();
+        (self.output.pause, self.fence_quotes_reasoning) = (None, false);
         if self.output.is_reasoning {
             self.output.emit_to(self.at);
         }
@@ -96,6 +97,25 @@ impl Machine {
         had_markup
     }
 
+    /// A closing tag with no opener, at the start of a line, ends the reasoning if the fence never closes.
+    pub(super) fn reasoning_tag_in_fence(&mut self, cx: &Context, marker: Marker, span: Span) {
+        self.pass_prose(span.end());
+        if matches!(marker, Marker::ReasoningStart(_)) {
+            self.fence_quotes_reasoning = true;
+        } else if !self.fence_quotes_reasoning && cx.source.starts_line(span.start()) {
+            self.output.pause.get_or_insert(span.start());
+        }
+    }
+
+    /// At the end of the reply: `true` if the position moved back, to such a closing tag.
+    pub(super) fn reread_unclosed_fence(&mut self) -> bool {
+        let (Zone::Fence(_), Some(closer)) = (&self.zone, self.output.pause) else { return false };
+        self.leave_zone();
+        self.effort.reread(closer, self.at);
+        (self.at, self.line) = (closer, Line::default());
+        true
+    }
+
     /// Deals with the run of backticks or tildes at the position.
     pub(super) fn code_delimiter(&mut self, cx: &Context) -> Scan<()> {
         let source = cx.source;
@@ -108,12 +128,12 @@ impl Machine {
             Zone::Fence(opener)
                 if source.unit(opener.start())? == sign
                     && run.len() >= opener.len()
-                    && self.closes_fence(cx, run)? =>
+                    && self.closes_fence(cx, opener, run)? =>
             {
                 if self.held.is_empty() || self.output.hold.is_none() {
                     self.leave_zone();
                 } else {
-                    self.zone = Zone::AfterFence;
+                    (self.zone, self.output.pause) = (Zone::AfterFence, None);
                 }
                 self.at = run.end();
                 return Ok(());
@@ -123,7 +143,7 @@ impl Machine {
                 if let Some(content) = self.fence_content(cx, run, is_backtick)? {
                     self.leave_zone();
                     (self.zone, self.output.hold) = (Zone::Fence(run), Some(run.start()));
-                    (self.at, self.line) = (content, Line::default());
+                    (self.at, self.line, self.elements.zone_start) = (content, Line::default(), content);
                     return Ok(());
                 }
                 self.pass_prose(run.end());
@@ -137,11 +157,15 @@ impl Machine {
         Ok(())
     }
 
-    fn closes_fence(&self, cx: &Context, run: Span) -> Scan<bool> {
+    fn closes_fence(&self, cx: &Context, opener: Span, run: Span) -> Scan<bool> {
         let source = cx.source;
         let ends_line = matches!(source.peek(source.skip_indent(run.end())?)?, b'\n' | b'<' | END);
         let follows_call = source.trim_end(Span::new(0, run.start())).end() == self.group.end;
-        Ok(if source.starts_line(run.start()) { ends_line } else { follows_call })
+        // As in Markdown, a run that is indented four spaces further is the fence's content.
+        let indent =
+            |run: Span| source.shadow()[..run.start()].iter().rev().take(64).take_while(|&&byte| byte == b' ').count();
+        let is_content = !follows_call && source.starts_line(opener.start()) && indent(run) >= indent(opener) + 4;
+        Ok(if source.starts_line(run.start()) { ends_line && !is_content } else { follows_call })
     }
 
     /// Where the content starts, if `run` opens a fence.

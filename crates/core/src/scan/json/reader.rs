@@ -271,6 +271,12 @@ impl JsonReader {
             return self.open(source, span.end(), Value::Object(Vec::new(), span), b')');
         }
         let word = source.bytes(span);
+        if self.grammar == Grammar::Python && word == b"r" && matches!(source.peek(span.end())?, b'"' | b'\'') {
+            let mut string = OpenString::new(source, span.end(), self.grammar)?;
+            string.is_raw = true;
+            (self.string, self.expect) = (Some(string), Expect::Value);
+            return Ok(Step::Continue);
+        }
         let python = self.grammar != Grammar::Lenient && matches!(word, b"True" | b"False" | b"None");
         let value = match word {
             b"true" => Value::Bool(true),

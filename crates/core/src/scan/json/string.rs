@@ -19,6 +19,8 @@ pub(super) struct OpenString {
     bare_quotes: usize,
     has_lone_backslash: bool,
     has_letter_escape: bool,
+    /// Python's `r"…"`.
+    pub is_raw: bool,
 }
 
 impl OpenString {
@@ -37,6 +39,7 @@ impl OpenString {
             bare_quotes: 0,
             has_lone_backslash: false,
             has_letter_escape: false,
+            is_raw: false,
         })
     }
 
@@ -93,24 +96,37 @@ impl OpenString {
 
     fn escape(&mut self, source: &Source) -> Scan<Option<JsonErrorKind>> {
         let letter = source.peek(self.at + 1)?;
+        let is_python = self.grammar == Grammar::Python;
         let escaped = match letter {
             END => {
                 self.at += 1;
                 return Ok(Some(JsonErrorKind::Ended));
             }
+            _ if self.is_raw => {
+                self.keep(source, 2);
+                return Ok(None);
+            }
+            // Python has these escapes, but a model more often means `C:\apps`, `\1` or a shell's continued line.
+            b'a' | b'v' | b'\n' | b'\r' if is_python => return Ok(Some(JsonErrorKind::MixedBackslashes)),
+            b'0'..=b'7' if is_python => match digits(source, self.at + 1, 3, 8)? {
+                Some(code) => Some((code, 4)),
+                None => return Ok(Some(JsonErrorKind::MixedBackslashes)),
+            },
+            b'N' if is_python && source.peek(self.at + 2)? == b'{' => return Ok(Some(JsonErrorKind::Unexpected)),
+            b'U' if is_python => digits(source, self.at + 2, 8, 16)?.map(|code| (code, 10)),
             b'"' | b'\\' => Some((letter.into(), 2)),
-            b'/' if self.grammar != Grammar::Python => Some((letter.into(), 2)),
-            b'\'' if self.quote == b'\'' || self.grammar == Grammar::Python => Some((letter.into(), 2)),
+            b'/' if !is_python => Some((letter.into(), 2)),
+            b'\'' if self.quote == b'\'' || is_python => Some((letter.into(), 2)),
             b'b' => Some((0x08, 2)),
             b'f' => Some((0x0C, 2)),
             b'n' => Some((0x0A, 2)),
             b'r' => Some((0x0D, 2)),
             b't' => Some((0x09, 2)),
-            b'u' => hex(source, self.at + 2, 4)?.map(|unit| (unit, 6)),
-            b'x' if self.grammar == Grammar::Python => hex(source, self.at + 2, 2)?.map(|unit| (unit, 4)),
+            b'u' => digits(source, self.at + 2, 4, 16)?.map(|code| (code, 6)),
+            b'x' if is_python => digits(source, self.at + 2, 2, 16)?.map(|code| (code, 4)),
             _ => None,
         };
-        let Some((unit, length)) = escaped else {
+        let Some((code, length)) = escaped else {
             if self.grammar == Grammar::Lenient {
                 return Ok(Some(JsonErrorKind::Unexpected));
             }
@@ -121,7 +137,12 @@ impl OpenString {
         };
         self.has_letter_escape |= matches!(letter, b'b' | b'f' | b'n' | b'r' | b't');
         let inside = self.inside();
-        self.decoded.get_or_insert_with(|| source.units(inside).to_vec()).push(unit);
+        let decoded = self.decoded.get_or_insert_with(|| source.units(inside).to_vec());
+        match (u16::try_from(code), char::from_u32(code)) {
+            (Ok(unit), _) => decoded.push(unit),
+            (_, Some(character)) => decoded.extend_from_slice(character.encode_utf16(&mut [0; 2])),
+            _ => return Ok(Some(JsonErrorKind::Unexpected)),
+        }
         self.at += length;
         Ok(None)
     }
@@ -174,11 +195,11 @@ fn starts_member(source: &Source, at: usize) -> Scan<bool> {
     Ok(near.peek(at)? == b'}' || near.peek(near.skip_space(key_end)?)? == b':')
 }
 
-fn hex(source: &Source, at: usize, digits: usize) -> Scan<Option<u16>> {
-    let mut unit = 0;
-    for offset in at..at + digits {
-        let Some(digit) = char::from(source.peek(offset)?).to_digit(16) else { return Ok(None) };
-        unit = unit * 16 + digit as u16;
+fn digits(source: &Source, at: usize, count: usize, radix: u32) -> Scan<Option<u32>> {
+    let mut code = 0;
+    for offset in at..at + count {
+        let Some(digit) = char::from(source.peek(offset)?).to_digit(radix) else { return Ok(None) };
+        code = code * radix + digit;
     }
-    Ok(Some(unit))
+    Ok(Some(code))
 }

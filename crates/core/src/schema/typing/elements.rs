@@ -3,7 +3,7 @@
 use super::{Entry, Raw, Site, Typer};
 use crate::correction::{Code, Issue};
 use crate::scan::json::{Grammar, read_json};
-use crate::scan::{Source, Span, Tag, TagKind, Text, Value, decode_entities, is_space};
+use crate::scan::{Attribute, Source, Span, Tag, TagKind, Text, Value, decode_entities, is_space};
 use crate::schema::node::{Kind, Shape};
 
 /// Attributes that label a value and do not change it.
@@ -45,6 +45,16 @@ impl Entry<'_> {
             span: Span::new(attribute.name.start(), attribute.value.unwrap_or(attribute.name).end()),
         })
     }
+}
+
+/// An attribute that is not `declared` and follows a value without quotes, whose rest it may be: `path=My Notes`.
+pub fn loose_attribute(source: &Source, tag: &Tag, declared: impl Fn(Span) -> bool) -> Option<Span> {
+    let mut follows_unquoted = false;
+    source.attributes(tag).find_map(|Attribute { name, value }| {
+        let is_loose = follows_unquoted && !declared(name);
+        follows_unquoted = value.is_some_and(|value| !matches!(source.shadow()[value.start() - 1], b'"' | b'\''));
+        is_loose.then(|| Span::new(name.start(), tag.attributes.end()))
+    })
 }
 
 impl<'a> Typer<'a> {
@@ -101,6 +111,14 @@ impl<'a> Typer<'a> {
     /// Attributes are members of an object. A value of another type has no place for them.
     pub(super) fn element(&mut self, shape: &'a Shape, tag: &Tag, content: Span, site: Site) -> Value {
         let source = self.source;
+        // Where the schema names no keys, any with a value is one.
+        let declared = |name: Span| {
+            shape.property(source.units(name)).is_some()
+                || shape.properties.is_empty() && source.peek(name.end()) == Ok(b'=')
+        };
+        if let Some(span) = loose_attribute(&source, tag, declared) {
+            return self.fault(Code::LooseText, Site { span, ..site }, "");
+        }
         let mut attributes: Vec<Entry> = Entry::of_attributes(&source, tag).collect();
         let is_empty = source.trim(content).is_empty();
         let is_label = |entry: &Entry| matches!(entry.key, Text::Span(name) if LABELS.contains(&source.bytes(name)) && shape.property(source.units(name)).is_none());

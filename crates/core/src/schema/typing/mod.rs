@@ -9,6 +9,7 @@ mod json;
 mod object;
 mod scalar;
 
+pub use elements::loose_attribute;
 pub use json::{describe_json_error, report_liberties, supply_closers};
 
 use super::node::{Kind, NodeId, Shape};

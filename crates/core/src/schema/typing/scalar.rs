@@ -49,6 +49,9 @@ impl<'a> Typer<'a> {
         if loses_digits(number, self.source.units(span)) {
             return self.fault(Code::LosesDigits, site, "");
         }
+        if shape.kind == Kind::Integer && has_fraction(self.source.units(span)) {
+            return self.wrong_type(shape, site);
+        }
         self.number(shape, number, format!("{number:?}").trim_end_matches(".0").into(), site)
     }
 
@@ -56,7 +59,7 @@ impl<'a> Typer<'a> {
         if loses_digits(number, digits.units(&self.source)) {
             return self.fault(Code::LosesDigits, site, "");
         }
-        if shape.kind == Kind::Integer && number.fract() != 0.0 {
+        if shape.kind == Kind::Integer && (number.fract() != 0.0 || has_fraction(digits.units(&self.source))) {
             return self.wrong_type(shape, site);
         }
         Value::Number(number, digits)
@@ -108,4 +111,10 @@ impl<'a> Typer<'a> {
         let more = if choices.len() > MAX_LISTED_CHOICES { ", …" } else { "" };
         self.fault(Code::NotInEnum, site, &(String::from_utf16_lossy(&text[1..text.len() - 1]) + more))
     }
+}
+
+/// By its digits, since a fraction can be too small for a float to keep.
+fn has_fraction(digits: &[u16]) -> bool {
+    let fraction = digits.iter().skip_while(|&&unit| unit != u16::from(b'.')).skip(1);
+    fraction.clone().any(|&unit| unit != u16::from(b'0')) && fraction.clone().all(|unit| (0x30..=0x39).contains(unit))
 }
