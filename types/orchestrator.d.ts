@@ -233,6 +233,8 @@ interface ReadResult {
   laterTools?: ParsedTool[]
   /** The reply with its repairs made, when `tool` is set and it needed any. */
   repairedReply?: string
+  /** What kept the reply from being read, such as the `RangeError` of the length limit. */
+  error?: unknown
 }
 
 /**

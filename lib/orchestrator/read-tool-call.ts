@@ -22,6 +22,8 @@ export interface ReadResult {
   laterTools?: ParsedTool[]
   /** The reply with its repairs made, when `tool` is set and it needed any. */
   repairedReply?: string
+  /** What kept the reply from being read, such as the `RangeError` of the length limit. */
+  error?: unknown
 }
 
 const readers = new WeakMap<XmlCorrectionPipeline, Reader>()
@@ -39,7 +41,11 @@ export function readToolCall(reply: string | null | undefined, options: ReadOpti
   const pipeline = options.pipeline ?? (defaultPipeline ??= new XmlCorrectionPipeline({ tools: presets.orchestrator }))
   const parser = readerOf(pipeline)
 
-  const { calls, issues, guidance, message, strategy } = pipeline.correct(text, { finishReason, attempt, parser })
+  const { calls, issues, guidance, message, strategy, error } = pipeline.correct(text, {
+    finishReason,
+    attempt,
+    parser,
+  })
   const [tool = null, ...laterTools] = calls.map((call) => toParsedTool(call, strategy === undefined ? text : message))
   return {
     tool,
@@ -47,6 +53,7 @@ export function readToolCall(reply: string | null | undefined, options: ReadOpti
     ...(guidance && { guidance }),
     ...(laterTools.length > 0 && { laterTools }),
     ...(tool && message !== text && { repairedReply: message }),
+    ...(error !== undefined && { error }),
   }
 }
 

@@ -59,6 +59,12 @@ function generated(text: string): Promise<unknown> {
   return toolxmlMiddleware({ pipeline }).wrapGenerate({ params: { prompt: [], tools }, model: { doGenerate } })
 }
 
+/** For the entry points that report what others throw. */
+function rethrown<Result extends { error?: unknown }>(result: Result): Result {
+  if (result.error) throw result.error
+  return result
+}
+
 export const READERS: Record<string, (reply: string) => unknown> = {
   parseToolXML,
   parseXmlObject,
@@ -74,13 +80,9 @@ export const READERS: Record<string, (reply: string) => unknown> = {
   'ToolParser.stream': (reply) => streamed(reply, 16),
   'detect, analyze, generate and apply': (reply) =>
     pipeline.apply(reply, pipeline.generate(pipeline.analyze(pipeline.detect(reply)))),
-  runWithCorrection: async (reply) => {
-    const result = await runWithCorrection({ generate: () => reply, messages: [], pipeline })
-    // The loop reports what others throw.
-    if (result.error) throw result.error
-    return result
-  },
-  readToolCall: (reply) => readToolCall(reply),
+  runWithCorrection: async (reply) =>
+    rethrown(await runWithCorrection({ generate: () => reply, messages: [], pipeline })),
+  readToolCall: (reply) => rethrown(readToolCall(reply)),
   'normalizeToolArgs and its helpers': (reply) => [
     normalizeToolArgs('search_assets', { query: reply, tags: reply }),
     normalizeEditsPayload(reply),
