@@ -12,6 +12,7 @@ type Dialect =
   | 'deepseek-v3'
   | 'glm'
   | 'kimi'
+  | 'kimi-k3'
   | 'mistral'
   | 'llama'
   | 'pythonic'

@@ -27,7 +27,14 @@ const read = (file: string): string => readFileSync(join(__dirname, '../__test__
 
 export const toolSets: Record<string, CaseTool[]> = JSON.parse(read('tools.json'))
 
-export const CASE_FILES = ['field.jsonl', 'models.jsonl', 'more-field.jsonl', 'more-hard.jsonl', 'more-dialects.jsonl', 'more-traps.jsonl']
+export const CASE_FILES = [
+  'field.jsonl',
+  'models.jsonl',
+  'more-field.jsonl',
+  'more-hard.jsonl',
+  'more-dialects.jsonl',
+  'more-traps.jsonl',
+]
 
 export function casesIn(file: string): Case[] {
   return read(file)

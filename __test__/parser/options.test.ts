@@ -171,9 +171,8 @@ describe('render and prompt', () => {
       for (const { name, description } of toolSets.coding)
         expect(prompt).toContain(`{"name":"${name}","description":"${description}"`)
       expect(parser.parse(prompt).calls).toEqual([])
-      expect(parser.parse(prompt.replace('__FILL_IN_path__', 'a')).calls).toMatchObject([
-        { name: 'read_file', args: { path: 'a' }, dialect },
-      ])
+      const filled = prompt.replace(/\bTOOL\b/g, 'read_file').replaceAll('ARGUMENT', 'path')
+      expect(parser.parse(filled).calls).toMatchObject([{ name: 'read_file', args: { path: 'value' }, dialect }])
     },
   )
 })

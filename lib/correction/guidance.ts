@@ -62,7 +62,8 @@ export class GuidanceWriter {
 
   /** One fault: what it is, where it is, and what to do. */
   finding(issue: XmlIssue, occasion: Occasion, quote = issue.originalContent): string {
-    const place = quote.trim() && `\n  At line ${issue.location.line}: ${clip(quote.trim(), MAX_QUOTE)}`
+    const shown = isCopied(issue) ? '' : clip(quote.trim(), MAX_QUOTE)
+    const place = shown && `\n  At line ${issue.location.line}: ${shown}`
     const text = `${clip(issue.description, MAX_DESCRIPTION)} ${clip(issue.suggestion, MAX_SUGGESTION)}${place}`
     if (this.templates.size === 0) return text
     for (const key of [issue.code, issue.type, 'default']) {

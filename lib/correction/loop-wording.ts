@@ -1,13 +1,18 @@
 // What only a loop can say to the model, because only a loop knows the conversation.
 
+import { parseToolXML } from '../drop-ins/tool-xml'
+import { type PlainTool, requiredArguments } from '../parser/tools'
 import type { ParseResult, XmlIssue } from '../parser/types'
+import { clip } from './clip'
 import type { ChatMessage } from './flow'
 
+const MAX_NAME = 64
+const MAX_PURPOSE = 80
 const MAX_TOOL_LIST = 900
 const MAX_REQUEST = 300
 
 /** For `requireCall`. */
-export function noCallIssue(wasCut: boolean, toolNames: readonly string[]): XmlIssue {
+export function noCallIssue(reply: string, wasCut: boolean, tools: readonly PlainTool[]): XmlIssue {
   return {
     id: 'no-call',
     type: 'missing_call',
@@ -16,17 +21,33 @@ export function noCallIssue(wasCut: boolean, toolNames: readonly string[]): XmlI
     repairable: false,
     confidence: 1,
     location: { startIndex: 0, endIndex: 0, line: 1, column: 1 },
-    description: wasCut ? 'Your reply was cut off before it called a tool.' : 'Your reply called no tool.',
-    suggestion: `${wasCut ? 'Send less: only' : 'Reply with'} a call to one of these tools: ${listTools(toolNames)}.`,
+    description: wasCut ? 'Your reply was cut off before it called a tool.' : whyNoCall(reply, tools),
+    suggestion: `${wasCut ? 'Send less: only' : 'Reply with'} a call to one of these tools:\n${listTools(tools)}`,
     originalContent: '',
   }
 }
 
-function listTools(names: readonly string[]): string {
+/** A model that has made a tool up repeats it, unless it is told that the name is the fault. */
+function whyNoCall(reply: string, tools: readonly PlainTool[]): string {
+  const name = parseToolXML(reply)?.name
+  const isMadeUp = name !== undefined && name.length <= MAX_NAME && !tools.some((tool) => tool.name === name)
+  return isMadeUp ? `There is no tool ${JSON.stringify(name)}.` : 'Your reply called no tool.'
+}
+
+/** With what each is for and needs, if that fits. Otherwise as many names as do. */
+function listTools(tools: readonly PlainTool[]): string {
+  const described = tools.map(describe).join('\n')
+  if (described.length <= MAX_TOOL_LIST) return described
   let room = MAX_TOOL_LIST
-  const listed = names.filter((name) => (room -= name.length + 2) >= 0)
-  const more = names.length - listed.length
-  return listed.join(', ') + (more > 0 ? ` and ${more} more` : '')
+  const listed = tools.map(({ name }) => name).filter((name) => (room -= name.length + 2) >= 0)
+  const more = tools.length - listed.length
+  return `  ${listed.join(', ')}${more > 0 ? ` and ${more} more` : ''}`
+}
+
+function describe(tool: PlainTool): string {
+  const purpose = clip(tool.description?.split('\n', 1)[0] ?? '', MAX_PURPOSE)
+  const needs = requiredArguments(tool).join(', ')
+  return `  ${tool.name}${needs && ` (with ${needs})`}${purpose && `: ${purpose}`}`
 }
 
 /** Small models do better when the request comes again, last, and a loop runs no call of a failed reply. */

@@ -114,7 +114,7 @@ class Loop<Message extends ChatMessage> {
       if (result.reason) return result.reason
       if (!pipeline.corrects) return 'disabled'
       if (result.outcome === 'text')
-        result.issues.unshift(noCallIssue(isCut({ finishReason }), pipeline.parser.toolNames))
+        result.issues.unshift(noCallIssue(text, isCut({ finishReason }), pipeline.parser.tools))
       if (flow.stopReason) return flow.stopReason
       const guidance = result.guidance ?? pipeline.generate(pipeline.analyze(result.issues, { attempt }))
       flow.injectCorrectionGuidance(withReminders(guidance, result, this.messages))

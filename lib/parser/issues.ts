@@ -213,15 +213,15 @@ export const WORDINGS: Readonly<Record<string, Wording>> = {
     'Give a number below 2^53.',
   ]),
   placeholder: high('incomplete_param', 1, (f) => [
-    `${f.call} still holds a placeholder.`,
-    'A placeholder is never a value. Write the value that the request calls for in its place.',
+    `${f.call} still holds a placeholder for ${f.argument}.`,
+    'Take the real value from the request, and write that in its place.',
   ]),
   invalid_json: high('malformed_json', 1, (f) => [
     `The JSON in ${f.call} cannot be read.`,
     'Write strict JSON: double quotes, commas between entries, and every bracket closed once.',
   ]),
   ambiguous_backslash: high('malformed_json', 0.9, (f) => [
-    `A JSON string in ${f.call} mixes escapes with backslashes that start none.`,
+    `A string in ${f.call} has backslashes that may or may not start escapes.`,
     'Write every backslash that you mean as \\\\.',
   ]),
   ambiguous_bracket: high('malformed_json', 0.9, (f) => [

@@ -13,6 +13,7 @@ const RULES: Partial<Record<Dialect, readonly string[]>> = {
   invoke: TAG_RULES,
   dsml: TAG_RULES,
   glm: TAG_RULES,
+  'kimi-k3': TAG_RULES,
   pythonic: ['Name every argument, and write its value as a Python literal.'],
 }
 
@@ -25,7 +26,7 @@ export function toolsPrompt(tools: readonly PlainTool[], dialect: Dialect, sketc
     JSON.stringify({ name, description, parameters: JSON.parse(schema) as unknown }),
   )
   const rules = [
-    'Replace each __FILL_IN_…__ with the real value, and give every required argument.',
+    "Put the tool's name in place of TOOL, and give every required argument under its own name.",
     ...(RULES[dialect] ?? JSON_RULES),
     'Write the call on lines of its own, outside code fences and reasoning. Then stop, and wait for its result.',
   ]
@@ -34,17 +35,8 @@ export function toolsPrompt(tools: readonly PlainTool[], dialect: Dialect, sketc
     'You can call these tools. Each line gives one, with the JSON Schema of its arguments.',
     definitions.join('\n'),
     'Write a call in this form:',
-    example(tools, sketch),
+    // Small models copy a real tool's example. This one names no tool, so a copy of it cannot run.
+    sketch('TOOL', { ARGUMENT: 'value' }),
     rules.map((rule) => `- ${rule}`).join('\n'),
   ].join('\n\n')
-}
-
-/** A call of the first tool that requires anything. Its placeholders keep a copy of it from being run. */
-function example(tools: readonly PlainTool[], sketch: Sketch): string {
-  const fill = (names: readonly string[]) => Object.fromEntries(names.map((name) => [name, `__FILL_IN_${name}__`]))
-  for (const { name, schema } of tools) {
-    const { required } = JSON.parse(schema) as { required?: string[] }
-    if (Array.isArray(required) && required.length > 0) return sketch(name, fill(required))
-  }
-  return sketch('__FILL_IN_tool__', { __FILL_IN_argument__: '__FILL_IN_value__' })
 }

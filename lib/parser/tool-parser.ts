@@ -26,9 +26,10 @@ import type {
 export class ToolParser {
   /** @internal */
   readonly toolNames: readonly string[]
+  /** @internal */
+  readonly tools: readonly PlainTool[]
   readonly #native: object
   readonly #names: Names
-  readonly #tools: readonly PlainTool[]
   readonly #defaultDialect: Dialect
   readonly #maxLength: number
 
@@ -36,11 +37,11 @@ export class ToolParser {
   constructor(options: ToolParserOptions) {
     if (!options || typeof options !== 'object') throw wrongType('options', 'an object', options)
     const { maxLength, maxDepth, maxIssues } = limitsOf(options.limits)
-    this.#tools = plainTools(options.tools)
-    this.toolNames = this.#tools.map((tool) => tool.name)
+    this.tools = plainTools(options.tools)
+    this.toolNames = this.tools.map((tool) => tool.name)
     const settings = {
       names: [...this.toolNames],
-      schemas: this.#tools.map((tool) => tool.schema),
+      schemas: this.tools.map((tool) => tool.schema),
       dialects: dialectsOf(options.dialects),
       maxDepth,
       maxIssues,
@@ -123,7 +124,7 @@ export class ToolParser {
 
   /** The tools section of a system prompt: the tools, and how to call them in the dialect. */
   prompt(options?: RenderOptions): string {
-    return toolsPrompt(this.#tools, this.#dialect(options), (name, args) => this.sketch({ name, args }, options))
+    return toolsPrompt(this.tools, this.#dialect(options), (name, args) => this.sketch({ name, args }, options))
   }
 
   #dialect(options: RenderOptions | undefined): Dialect {

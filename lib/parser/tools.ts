@@ -52,3 +52,8 @@ function jsonSchema(schema: unknown): unknown {
   // The AI SDK's `jsonSchema()` wraps the schema so.
   return 'jsonSchema' in schema ? schema.jsonSchema : schema
 }
+
+export function requiredArguments({ schema }: PlainTool): string[] {
+  const { required } = JSON.parse(schema) as { required?: unknown }
+  return Array.isArray(required) ? required : []
+}
