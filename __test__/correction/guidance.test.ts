@@ -34,6 +34,18 @@ test.for(LEVELS)('%s guidance tells a cut-off reply to send less, not to close i
   }
 })
 
+test('a misspelt tool is shown with its right name, if that tool takes the arguments', () => {
+  const guidanceFor = (args: string) =>
+    new XmlCorrectionPipeline().correct(`<tool_call>{"name": "reed_file", "arguments": ${args}}</tool_call>`).guidance
+  expect(guidanceFor('{"path": "x"}')).toContain('{"name": "read_file", "arguments": {"path": "x"}}')
+  expect(guidanceFor('{"reed": "x"}')).not.toContain('"name": "read_file"')
+})
+
+test('text after a closing tag may be that value, so it is offered CDATA', () => {
+  const reply = '<write_to_file>\n<path>a</path>\n<content>use </content> and <content> x</content>\n</write_to_file>'
+  expect(new XmlCorrectionPipeline().correct(reply).guidance).toContain('CDATA')
+})
+
 test('a value that holds its own tags is offered CDATA', () => {
   const reply =
     '<write_to_file>\n<path>a.md</path>\n<content>a</content>\n</write_to_file>\nb</content>\n</write_to_file>'

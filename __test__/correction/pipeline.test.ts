@@ -29,10 +29,18 @@ describe('with no arguments', () => {
     'std::vector<size_t> v; std::map<size_t, std::vector<int>> m;',
     'For example:\n```xml\n<read_file>\n<path>a\n```\nThat is all.',
     'The `<read_file>` tool reads a file.',
+    'Run git push <remote_name> <branch> to publish it.',
+    `Usage: cp <source_file> <dest_file>\nOr:\n<file_name> <mode>, or take <base_name><ext>\n${SOUND}`,
     '',
   ])('%j has no issue and comes back unchanged', (reply) => {
     expect(pipeline.detect(reply)).toEqual([])
     expect(pipeline.apply(reply, 'unused')).toBe(reply)
+  })
+
+  test('an unlisted element is a sample in a fence, and a broken call on lines of its own', () => {
+    const element = '<app_config>\n<host>x</host>\n</app_config>'
+    expect(pipeline.correct(`Your config:\n\`\`\`xml\n${element}\n\`\`\``).outcome).toBe('text')
+    expect(pipeline.correct('Now: <deploy_app>\n<target>sta').outcome).toBe('retry')
   })
 
   test('an unlisted snake_case element is a call, but not once tools are named', () => {

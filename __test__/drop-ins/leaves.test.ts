@@ -50,6 +50,8 @@ test.each([
   ['[1.50, ["a, b"], {k: true}, null]', ['1.5', 'a, b', 'true']],
   ['<tags><tag>007</tag><tag k="v">a b</tag></tags>', ['007', 'v', 'a b']],
   ['[a, b', ['[a', 'b']],
+  ['[oak tree, b]', ['oak tree', 'b']],
+  ['[a] [b]', ['[a]', '[b]']],
   ['[1.0, 1, " 1", "1.0", [[[["in", ["out"]]]]]]', ['1', '1.0', 'in']],
   ['[]', undefined],
   [' , ', undefined],

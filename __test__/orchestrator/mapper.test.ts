@@ -62,6 +62,11 @@ describe('the handlers', () => {
     expect(map('delete_instance', {}, { context: { selection: [{ path }] } }, '')).toEqual({ proposals: [] })
   })
 
+  test.each(['game.Workspace["My Part"]', 'game.Workspace.["A.B"]', 'game.Workspace:FindFirstChild("A")'])(
+    '%j may be deleted',
+    (path) => expect(map('delete_instance', { path }, {}, '').proposals).toMatchObject([{ ops: [{ path }] }]),
+  )
+
   test.each([[undefined], [''], [' '], [[]], ['five'], [Infinity], [{ toString: 1 }]])(
     '%o is no asset id',
     (assetId) => {

@@ -39,6 +39,22 @@ describe('the result', () => {
     expect(guidance).toContain('delete_instance')
   })
 
+  test.each([
+    `[{"name": "delete_instance", "path": "${OLD}"}]`,
+    `{"actions": [{"action": "delete_instance", "path": "${OLD}"}]}`,
+    `{"function": {"name": "delete_instance", "path": "${OLD}"}}`,
+    xml('delete_instance', `<path>"${OLD}"</path>`),
+  ])('of %s keeps the path', (reply) => expect(readToolCall(reply).tool?.args).toEqual({ path: OLD }))
+
+  test.each([
+    [xml('message', '<text>\n"Hi"\n</text><phase>"final"</phase>'), { text: 'Hi', phase: 'final' }],
+    [xml('message', '<text>"Hi" and "bye"</text>'), { text: '"Hi" and "bye"' }],
+    [xml('message', '<text><![CDATA["Hi"]]></text>'), { text: '"Hi"' }],
+    [json('message', { text: '"Hi"' }), { text: '"Hi"' }],
+  ])('of %s loses only the quotes that parseToolXML takes off', (reply, args) => {
+    expect(readToolCall(reply).tool?.args).toEqual(args)
+  })
+
   test('is the same in every dialect', () => {
     const writer = new ToolParser({ tools: [{ name: 'search_assets', parameters: { type: 'object' } }] })
     for (const dialect of ['hermes', 'qwen3-coder', 'invoke', 'glm', 'mistral', 'pythonic'] as const) {
@@ -52,6 +68,8 @@ describe('a call that is not safe', () => {
   test.each<[string, string, string?]>([
     [CUT, 'path'],
     ['<delete_instance>', 'path'],
+    [`<delete_instance/>\n<path>${OLD}</path>`, 'path'],
+    [`[{"name": "delete_instance", "target": "${OLD}"}]`, 'path'],
     ['<set_properties><props>{"Anchored": true}</props>', 'path'],
     ['<tool_call>{"name": "delete_instance", "arguments": {</tool_call>', 'delete_instance'],
     [xml('rename_instance', `<newName>${OLD}</path>`), 'path'],

@@ -14,7 +14,7 @@ export interface Host {
 const NO_TOOL_USED = 'Your reply used no tool. Use one, or attempt_completion if the task is done.'
 const MAX_STEPS = 20
 
-const pipeline = new XmlCorrectionPipeline({ tools: presets.cline, parserOptions: { dialects: ['xml'] } })
+const pipeline = new XmlCorrectionPipeline({ tools: presets.cline })
 
 /** The result that the model reports, or `undefined` if it never does. */
 export async function runTask(task: string, host: Host): Promise<string | undefined> {

@@ -38,5 +38,9 @@ export function isWorkspace(path: string): boolean {
 export function isTopLevel(untrimmed: string): boolean {
   const path = untrimmed.trim().replace(/\.$/, '')
   if (isWorkspace(path) || /^game(\[[^\]]*\]|:GetService\([^)]*\))?$/i.test(path)) return true
-  return splitPath(path).parent.toLowerCase() === 'game'
+  // `game.Workspace["Lamp 2"]` goes one step further without a dot.
+  return (
+    splitPath(path).parent.toLowerCase() === 'game' &&
+    !/^game\.\w+\s*(\[|:FindFirstChild\(|:WaitForChild\()/i.test(path)
+  )
 }

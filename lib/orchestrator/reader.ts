@@ -1,10 +1,10 @@
 // Reads a reply as the app needs it read: more lenient than the preset about spellings, stricter about what is absent.
 
 import { blocks } from '../correction/issues'
-import { parseToolXML } from '../drop-ins/tool-xml'
 import { ToolParser } from '../parser/tool-parser'
-import type { ParseOptions, ToolCall, ToolParserOptions, XmlIssue } from '../parser/types'
+import type { ParseOptions, ToolParserOptions, XmlIssue } from '../parser/types'
 import { presets } from '../presets'
+import { readFlatJson, unquotedArguments } from './app-habits'
 import { normalizeToolArgs } from './normalize'
 import { readingTool } from './reading-tools'
 import { findRefusal } from './refusals'
@@ -31,34 +31,29 @@ export class Reader {
   }
 
   repair(reply: string, options?: ParseOptions): Reading {
-    const reading = this.parser.repair(reply, options)
-    const flat = reading.outcome === 'text' && this.flatJsonCall(reply)
-    const first = this.vet(flat ? { ...reading, outcome: 'call', calls: [flat], text: '' } : reading, reply)
+    const reading = this.read(this.parser, reply, options)
+    const first = this.vet(reading, reply)
     if (!reading.issues.some(({ code }) => ABSENCES.has(code))) return first
-    const second = this.vet(this.lenient.repair(reply, options), reply)
+    const second = this.vet(this.read(this.lenient, reply, options), reply)
     return second.calls.length > first.calls.length || blamesTargetWrongly(first, second) ? second : first
   }
 
-  /** The app takes a reply that is only `{"tool": "…", "path": "…"}` for a call. The parser wants `arguments`. */
-  private flatJsonCall(reply: string): ToolCall | undefined {
-    const json = reply.trim()
-    const tool = this.readsJson && /^[{[]/.test(json) && parseToolXML(json)
-    if (!tool || tool.innerRaw !== json || 'description' in tool.args) return undefined
-    if (!signatures.has(tool.name) || !this.parser.toolNames.includes(tool.name)) return undefined
-    const end = reply.trimEnd().length
-    return { name: tool.name, args: tool.args, dialect: 'json', start: end - json.length, end, repaired: false }
+  private read(parser: ToolParser, reply: string, options?: ParseOptions): Reading {
+    const reading = parser.repair(reply, options)
+    return (reading.outcome === 'text' && this.readsJson && readFlatJson(parser, reply)) || reading
   }
 
   /** Normalises each call, and keeps those before the first that is not safe. */
   private vet(reading: Reading, reply: string): Reading {
-    const calls = reading.calls.map((call) => ({ ...call, args: normalizeToolArgs(call.name, call.args) }))
-    for (const [index, call] of calls.entries()) {
-      const refusal = findRefusal(call, reading, reply, this.parser)
-      if (!refusal) continue
-      const issues = [...reading.issues.filter(({ location }) => location.startIndex < call.start), refusal]
-      return { ...reading, outcome: 'retry', calls: calls.slice(0, index), issues, message: reply }
-    }
-    return { ...reading, calls }
+    const calls = reading.calls.map((call) => ({
+      ...call,
+      args: normalizeToolArgs(call.name, unquotedArguments(call, reply)),
+    }))
+    const refusal = findRefusal({ ...reading, calls }, reply, this.parser)
+    if (!refusal) return { ...reading, calls }
+    const earlier = reading.issues.filter(({ location }) => location.startIndex < calls[refusal.index].start)
+    const issues = [...earlier, refusal.issue]
+    return { ...reading, outcome: 'retry', calls: calls.slice(0, refusal.index), issues, message: reply }
   }
 }
 

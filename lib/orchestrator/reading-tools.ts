@@ -35,5 +35,6 @@ function readingSchema(tool: string, argument: string, schema: Schema, isRequire
   if (argument === 'classWhitelist') return { anyOf: [ANY, LIST] }
   // Of two that fit alike the first wins, so a JSON number becomes its digits and not a list of one.
   if (spellingOf(tool, argument)) return { anyOf: [TREE, STRING, LIST] }
-  return isRequired ? schema : { anyOf: [schema, NO_VALUE] }
+  const quoted = schema.enum ? [{ ...STRING, enum: schema.enum.map((word) => `"${word}"`) }] : []
+  return isRequired ? schema : { anyOf: [schema, ...quoted, NO_VALUE] }
 }

@@ -8,19 +8,24 @@ import { isRecord } from './values'
 
 const MAX_QUOTE = 200
 const PLACEHOLDER = '__FILL_IN_'
+const TARGET_TAG = /<(parent_?)?path>/i
 
 interface Fault {
-  code: 'missing_argument' | 'wrong_type' | 'placeholder'
+  code: 'missing_argument' | 'wrong_type'
   argument: string
 }
 
-/** The issue that stops a call whose arguments are normalised, if there is one. `parser` writes its example. */
-export function findRefusal(call: ToolCall, reading: ParseResult, reply: string, parser: ToolParser) {
-  const fault = findFault(call, reading, reply)
-  return fault && toIssue(fault, call, reply, parser)
+/** The first call that must be stopped, and why. The arguments are normalised. `parser` writes the example. */
+export function findRefusal(reading: ParseResult, reply: string, parser: ToolParser) {
+  const proseHasTarget = TARGET_TAG.test(reading.text)
+  for (const [index, call] of reading.calls.entries()) {
+    const fault = findFault(call, reading, reply, proseHasTarget)
+    if (fault) return { index, issue: toIssue(fault, call, reply, parser) }
+  }
+  return undefined
 }
 
-function findFault(call: ToolCall, reading: ParseResult, reply: string): Fault | undefined {
+function findFault(call: ToolCall, reading: ParseResult, reply: string, proseHasTarget: boolean): Fault | undefined {
   const signature = signatures.get(call.name)
   if (!signature) return undefined
   const { properties, required, target } = signature
@@ -28,7 +33,7 @@ function findFault(call: ToolCall, reading: ParseResult, reply: string): Fault |
 
   const missing = required.find((argument) => argument !== target && args[argument] === undefined)
   if (missing) return { code: 'missing_argument', argument: missing }
-  if (target && !args[target] && !leavesOut(target, call, reading, reply)) {
+  if (target && !args[target] && (proseHasTarget || !leavesOut(target, call, reading, reply))) {
     return { code: 'missing_argument', argument: target }
   }
   if (properties.has('edits') && neededRepair(call, reading, endsList)) return { code: 'wrong_type', argument: 'edits' }
@@ -37,8 +42,6 @@ function findFault(call: ToolCall, reading: ParseResult, reply: string): Fault |
     if (args[argument] === undefined) continue
     if (!fits(schema, args[argument]))
       return { code: argument === target ? 'missing_argument' : 'wrong_type', argument }
-    // The parser finds these itself, but it does not see flat JSON.
-    if (JSON.stringify(args[argument]).includes(PLACEHOLDER)) return { code: 'placeholder', argument }
   }
   return undefined
 }
@@ -91,6 +94,7 @@ function toIssue({ code, argument }: Fault, call: ToolCall, reply: string, parse
   const [description, suggestion] = words({
     call: `the ${name} call`,
     argument: `"${argument}"`,
+    hasArgument: true,
     detail,
     name,
     tools: '',

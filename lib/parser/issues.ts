@@ -8,6 +8,7 @@ export interface Facts {
   call: string
   /** `"path"`, or "a value". */
   argument: string
+  hasArgument: boolean
   /** The tool's name as the model wrote it, quoted. */
   name: string
   detail: string
@@ -157,7 +158,7 @@ export const WORDINGS: Readonly<Record<string, Wording>> = {
   ]),
   loose_text: high('malformed_nesting', 0.9, (f) => [
     `There is text in ${f.call} that belongs to no argument.`,
-    'Put every value inside the tags of its argument, and write nothing between them.',
+    `Put every value inside the tags of its argument, and write nothing between them.${f.hasArgument ? ` ${USE_CDATA}` : ''}`,
   ]),
   call_in_sentence: high('ambiguous_call', 0.6, (f) => [
     `${f.call} stands in the middle of a sentence, so it may be only a mention.`,

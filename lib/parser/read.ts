@@ -100,7 +100,7 @@ function readEvent(tape: TapeReader, names: Names): StreamEvent {
 interface CallFacts {
   tool: string
   dialect: Dialect
-  /** Empty when the tool is not known. */
+  /** Empty when it is not known which tool was meant. */
   example: string
 }
 
@@ -160,6 +160,10 @@ class IssueFacts implements Facts {
 
   get argument(): string {
     return this.path ? JSON.stringify(this.path) : 'a value'
+  }
+
+  get hasArgument(): boolean {
+    return this.path !== ''
   }
 
   get name(): string {

@@ -41,7 +41,7 @@ fn write_leaves<'a>(source: &'a Source, value: &'a Value, level: u32, seen: &mut
 /// Splits on commas and line breaks or, with none of those, on spaces.
 fn write_pieces(source: &Source, tape: &mut Tape) {
     let is_separator = |unit: u16| matches!(unit, 0x2C | 0x0A | 0x0D | 0x2028 | 0x2029);
-    let text = source.trim(source.all());
+    let text = without_brackets(source, source.trim(source.all()));
     let has_separator = source.units(text).iter().any(|&unit| is_separator(unit));
     let (mut at, mut seen) = (text.start(), HashSet::new());
     for piece in source.units(text).split(|&unit| if has_separator { is_separator(unit) } else { is_space(unit) }) {
@@ -49,5 +49,15 @@ fn write_pieces(source: &Source, tape: &mut Tape) {
             tape.value(&Value::String(Text::Span(Span::new(at, at + piece.len()))));
         }
         at += piece.len() + 1;
+    }
+}
+
+/// The inside of `[a, b]`, a list that lacks only its quotes.
+fn without_brackets(source: &Source, text: Span) -> Span {
+    match source.bytes(text) {
+        [b'[', inside @ .., b']'] if memchr::memchr2(b'[', b']', inside).is_none() => {
+            source.trim(Span::new(text.start() + 1, text.end() - 1))
+        }
+        _ => text,
     }
 }

@@ -38,16 +38,20 @@ impl Parser {
         self.render(source, call.name(self, source), &call.arguments, call.dialect).ok()
     }
 
-    /// The call written correctly and kept short, for a model to follow. There is none for an unknown tool.
+    /// The call written correctly and kept short, for a model to follow. An unknown tool has one only if it is
+    /// spelt like a known one that takes its arguments.
     pub(super) fn example(&self, source: &Source, call: &Call) -> Option<Vec<u16>> {
-        call.tool?;
-        Some(write(
-            source,
-            call.name(self, source),
-            &abridge(source, &call.arguments, &call.issues),
-            call.dialect,
-            Shield::WhereNeeded,
-        ))
+        let mut name = call.name(self, source);
+        if call.tool.is_none() {
+            name = self.tools.nearest(name)?;
+            let meant = self.tools.get(self.tools.find(name)?);
+            if call.arguments.is_empty()
+                || call.arguments.iter().any(|given| meant.argument(given.key.units(source)).is_none())
+            {
+                return None;
+            }
+        }
+        Some(write(source, name, &abridge(source, &call.arguments, &call.issues), call.dialect, Shield::WhereNeeded))
     }
 
     /// Writes a call without checking it against the tools, for the examples in a prompt.

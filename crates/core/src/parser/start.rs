@@ -59,6 +59,8 @@ pub(super) enum Start {
 
 /// `place.wrapper` is the wrapper that an earlier call left open, if any.
 pub(super) fn start(cx: &Context, first: Place, in_sentence: bool, in_code: bool) -> Scan<Start> {
+    // In code, an element that names no tool is a sample of some other XML.
+    let first = Place { unlisted_tools: first.unlisted_tools && !in_code, ..first };
     let (mut place, mut wrappers, mut issues) = (first, Vec::<Wrapper>::new(), Issues::default());
     let opened = loop {
         if let Some(opened) = dialect::open(&place)? {

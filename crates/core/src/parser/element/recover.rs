@@ -43,10 +43,22 @@ impl ElementReader {
     }
 
     fn give_up_value(&mut self, cx: &Context, value: &OpenValue, fault: (Code, usize, Rest)) -> Read {
+        if self.is_usage_line(cx, value) {
+            return Read::Prose(self.call.body);
+        }
         let (code, end, rest) = fault;
         let issue = Issue::new(code, Span::new(value.tag.span.start(), end));
         self.lose(value);
         self.fail(cx, issue.argument(cx.source.units(value.tag.name)), rest)
+    }
+
+    /// `cp <source_file> <dest_file>`: two tags on a line, which name no tool and do not close, stand for words.
+    fn is_usage_line(&self, cx: &Context, value: &OpenValue) -> bool {
+        let gap = Span::new(self.call.body, value.tag.span.start());
+        self.tool == Some(cx.tools().unlisted())
+            && self.entries.is_empty()
+            && cx.source.is_one_line(gap)
+            && (!gap.is_empty() || self.origin.in_sentence && !cx.is_cut())
     }
 
     fn is_closed_after(&self, cx: &Context, at: usize) -> bool {
