@@ -33,6 +33,7 @@ export const CASE_FILES = [
   'more-field.jsonl',
   'more-hard.jsonl',
   'more-dialects.jsonl',
+  'more-mixed.jsonl',
   'more-traps.jsonl',
 ]
 

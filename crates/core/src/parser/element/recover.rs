@@ -123,6 +123,10 @@ fn content_as_if_closed(source: &Source, content: Span, form: Form) -> (Span, bo
 fn ends_in_debris(source: &Source, text: Span, closer: &[u16]) -> bool {
     const MAX_EDITS: usize = 2;
     let source = source.up_to(text.end());
+    // The opening tag that balanced it may have been only mentioned.
+    if source.units(text).ends_with(closer) {
+        return true;
+    }
     // Kimi K3's tags are several tokens each, so a damaged one leaves some behind.
     if closer.ends_with(&utf16("|>"))
         && ["<|", "|>"].iter().any(|bracket| source.find_literal(text.start(), bracket).is_some())

@@ -133,14 +133,21 @@ impl OpenValue {
         source.at_end(None)
     }
 
+    /// `false` if no tag inside the value is open for this one to close. One with a marker closes only its like.
+    fn close_inner(&mut self, source: &Source, closer: Head) -> bool {
+        let is_marked =
+            |offset: u32| source.head(offset as usize).is_ok_and(|head| head.is_some_and(|head| head.marked));
+        let needs_marker = closer.marked && matches!(self.tag.form, Form::Named { head, .. } if head.marked);
+        std::iter::from_fn(|| self.open.pop()).any(|offset| !needs_marker || is_marked(offset))
+    }
+
     /// Moves `at` to the next closing tag that balances the value's opening tag.
     fn find_closer(&mut self, source: &Source, at: &mut usize) -> Scan<Option<Tag>> {
         while let Some(head) = self.find_own_tag(source, at)? {
             match source.finish_tag(head)? {
-                Some(tag) if tag.kind == TagKind::Close && self.open.pop().is_none() => return Ok(Some(tag)),
+                Some(tag) if tag.kind == TagKind::Close && !self.close_inner(source, head) => return Ok(Some(tag)),
                 Some(Tag { kind: TagKind::Open, .. }) => self.open.push(head.start as u32),
-                // The lexer does not read `<parameter=city>`.
-                None if !head.closing && matches!(self.tag.form, Form::Named { .. }) => {
+                None if matches!(self.tag.form, Form::Named { .. }) && is_labelled(source, head)? => {
                     self.open.push(head.start as u32);
                 }
                 _ => {}
@@ -240,6 +247,11 @@ impl ElementReader {
             let has_second_section = memchr::memmem::find(&text[1..], CDATA.as_bytes()).is_some();
             return (!has_second_section).then(|| Issue::new(Code::AmbiguousValueEnd, content).argument(name));
         }
+        if !matches!(value.tag.form, Form::Plain(_))
+            && let Some(closer) = self.closer_by_name(cx, name, content)
+        {
+            return Some(Issue::new(Code::AmbiguousValueEnd, closer).argument(name));
+        }
         let (first, last) = value.passed?;
         let issue = Issue::new(Code::AmbiguousValueEnd, first).argument(name);
         let is_doubled = source.trim_end(content).end() == last.end();
@@ -252,6 +264,24 @@ impl ElementReader {
             self.if_incomplete = Some(Box::new(issue));
         }
         None
+    }
+
+    /// In `<parameter=path>a</path></parameter>`, the tag that may have been meant to end the value: it bears the
+    /// argument's name, nothing opened it, and only another argument or the value's end follows.
+    fn closer_by_name(&self, cx: &Context, name: &[u16], content: Span) -> Option<Span> {
+        let source = cx.source.up_to(content.end());
+        let tag_at = |at: usize| source.tag(at).ok().flatten();
+        let mut tags = memchr::memchr_iter(b'<', source.bytes(content)).map(|at| content.start() + at);
+        let (first, last) = (tags.next(), tags.next_back());
+        let ends_value = |tag: &Tag| {
+            let next = source.skip_space(tag.span.end()).unwrap_or(content.end());
+            next == content.end()
+                || tag_at(next).is_some_and(|next| next.kind == TagKind::Open && self.declares(cx, next.name))
+        };
+        let is_closer = |tag: &Tag| tag.kind == TagKind::Close && source.units(tag.name) == name && ends_value(tag);
+        let closer = [first, last].into_iter().flatten().filter_map(tag_at).find(is_closer)?;
+        let opener = format!("<{}", String::from_utf16_lossy(name));
+        source.up_to(closer.span.start()).find_literal(content.start(), &opener).is_none().then_some(closer.span)
     }
 
     pub(super) fn add_value(&mut self, cx: &Context, tag: &ArgumentTag, content: Span, end: usize) {
@@ -275,6 +305,15 @@ impl ElementReader {
     pub(super) fn lose(&mut self, value: &OpenValue) {
         self.entries.push(Entry { key: Text::Span(value.tag.name), raw: Raw::Lost, span: value.tag.span });
     }
+}
+
+/// Whether this is a whole tag such as `<parameter=city>`, which the lexer does not read.
+fn is_labelled(source: &Source, head: Head) -> Scan<bool> {
+    let near = source.up_to(head.name.end() + crate::scan::MAX_NAME);
+    let is_quote = |unit| matches!(unit, 0x22 | 0x27);
+    let Some(sign) = near.eat(head.name.end(), "=")?.filter(|_| !head.closing) else { return Ok(false) };
+    let label = near.word(near.skip(sign, is_quote)?)?;
+    Ok(!label.is_empty() && near.peek(near.skip(label.end(), is_quote)?)? == b'>')
 }
 
 /// Whether the tag stands inside a line of text: after a space or a quote, or between two equal signs.

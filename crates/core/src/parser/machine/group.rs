@@ -135,6 +135,7 @@ impl Machine {
         if self.after_json(cx, &place)? {
             return Ok(());
         }
+        let stray_argument = self.stray_argument(cx, &place)?;
         let reopened = Wrapper::at(&place)?.and_then(|next| {
             self.group.wrappers.iter().position(|open| same_name(source.units(open.name), source.units(next.name)))
         });
@@ -142,6 +143,7 @@ impl Machine {
         let inherited = self.group.wrappers[..still_open].last().copied();
         let in_code = matches!(self.zone, Zone::Fence(_) | Zone::Inline(_));
         if inherited.is_some()
+            && stray_argument.is_none()
             && let Start::Call(reader, wrappers) = start(cx, Place { wrapper: inherited, ..place }, false, in_code)?
         {
             self.close_wrappers_for_model(cx, still_open);
@@ -150,6 +152,9 @@ impl Machine {
             self.phase = Phase::Reading(reader);
             return Ok(());
         }
+        if let Some(issue) = stray_argument {
+            self.group.report(issue);
+        }
         let awaits_end = !is_wrapped && self.group.calls.last().is_some_and(|call| call.dialect == dialect::HARMONY);
         if let Some(end) = place.token(&["call", "end"]).filter(|_| awaits_end) {
             self.at = end;
@@ -157,6 +162,16 @@ impl Machine {
         }
         self.end_group(cx);
         Ok(())
+    }
+
+    /// An argument that the last call lacks, right after its end: the call may have been closed too early.
+    fn stray_argument(&self, cx: &Context, place: &Place) -> Scan<Option<Issue>> {
+        let (Mark::Tag(head), Some(call)) = (place.mark, self.group.calls.last()) else { return Ok(None) };
+        let name = dialect::argument(place)?.map_or(head.name, |tag| tag.name);
+        let Some(argument) = cx.schema(call.tool).argument(cx.source.units(name)) else { return Ok(None) };
+        let is_given = call.arguments.iter().any(|given| given.key.units(cx.source) == argument.name);
+        let is_stray = !head.closing && !is_given && dialect::open(place)?.is_none();
+        Ok(is_stray.then(|| Issue::new(Code::LooseText, Span::new(head.start, name.end()))))
     }
 
     fn mark_closed(&mut self) {
