@@ -19,6 +19,14 @@ describe('options', () => {
     },
   )
 
+  test.each([
+    ['Start with `<execute_command><command>` and then the command.', 'text'],
+    ['Example:\n```xml\n<execute_command>\n<command>ls\n```\nThen close the tags.', 'text'],
+    ['```xml\n<write_to_file>\n<path>a</path>\n<content>\nx\n```', 'retry'],
+  ])('trustStop ends no value in code: %j', (reply, outcome) => {
+    expect(withOptions({ trustStop: true }).parse(reply, { finishReason: 'stop' }).outcome).toBe(outcome)
+  })
+
   test('trustStop ends a value only at a stop', () => {
     const [trusting, reply] = [withOptions({ trustStop: true }), '<attempt_completion>\n<result>Done.<|im_end|>']
     for (const finishReason of ['stop', 'end_turn', 'STOP']) {

@@ -29,7 +29,8 @@ export function noCallIssue(reply: string, wasCut: boolean, tools: readonly Plai
 
 /** A model that has made a tool up repeats it, unless it is told that the name is the fault. */
 function whyNoCall(reply: string, tools: readonly PlainTool[]): string {
-  const name = parseToolXML(reply)?.name
+  const element = parseToolXML(reply)
+  const name = element?.prefixText.includes('<') ? undefined : element?.name
   const isMadeUp = name !== undefined && name.length <= MAX_NAME && !tools.some((tool) => tool.name === name)
   return isMadeUp ? `There is no tool ${JSON.stringify(name)}.` : 'Your reply called no tool.'
 }

@@ -1,10 +1,10 @@
 //! Makes a reply's safe repairs in its text.
 //!
 //! Fixes are local, and two of them can meet. So the result is parsed again, and returned only if it holds the
-//! same calls with nothing left to repair. If it does not, the repaired calls are written out afresh.
+//! same prose and calls with nothing left to repair. If it does not, the repaired calls are written out afresh.
 
 use crate::parser::{Call, Finish, Parser, Reply};
-use crate::scan::{Buffer, Source, Span};
+use crate::scan::{Buffer, END, Source, Span};
 
 /// The repaired text, or `None` when there is nothing to repair or no repair holds.
 pub fn repair(parser: &Parser, source: &Source, finish: Finish, reply: &Reply) -> Option<Vec<u16>> {
@@ -18,8 +18,14 @@ pub fn repair(parser: &Parser, source: &Source, finish: Finish, reply: &Reply) -
         again.calls.len() == reply.calls.len()
             && again.broken.is_some() == reply.broken.is_some()
             && reply.calls.iter().zip(&again.calls).all(same_call)
+            && prose(source, reply).eq(prose(&buffer.source(), &again))
     };
     apply_fixes(source, &reply.calls).filter(holds).or_else(|| write_afresh(parser, source, &reply.calls).filter(holds))
+}
+
+/// Without line breaks, since calls that are written afresh get a line each.
+fn prose<'a>(source: &'a Source, reply: &'a Reply) -> impl Iterator<Item = &'a u16> {
+    reply.text.iter().flat_map(|&span| source.units(span)).filter(|&&unit| unit != u16::from(b'\n'))
 }
 
 fn apply_fixes(source: &Source, calls: &[Call]) -> Option<Vec<u16>> {
@@ -34,7 +40,12 @@ fn write_afresh(parser: &Parser, source: &Source, calls: &[Call]) -> Option<Vec<
         if group.iter().any(|call| call.issues.is_repaired()) {
             let written: Option<Vec<_>> = group.iter().map(|call| parser.render_again(source, call)).collect();
             let span = Span::new(group.first()?.span.start(), group.last()?.span.end());
-            edits.push((span, written?.join(&u16::from(b'\n'))));
+            let mut text = written?.join(&u16::from(b'\n'));
+            // On one line with the prose around it, it would be a call in a sentence.
+            if !matches!(source.peek(span.end()), Ok(b'\r' | b'\n' | END)) {
+                text.push(u16::from(b'\n'));
+            }
+            edits.push((span, text));
         }
     }
     splice(source, edits.iter().map(|(span, text)| (*span, text.as_slice())).collect())

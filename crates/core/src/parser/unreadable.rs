@@ -19,6 +19,10 @@ pub(super) fn unreadable(
     let is_wrapped = place.wrapper.is_some_and(|wrapper| wrapper.explicit);
     let opened = opened.filter(|_| is_wrapped);
     let head = if let Mark::Tag(head @ Head { closing: false, .. }) = place.mark { Some(head) } else { None };
+    if let Some(head) = head.filter(|&head| may_open_call(place, head)) {
+        // A stream waits for the rest of this tag, because the end of the reply inside it would be a cut.
+        _ = (source.finish_tag(head)?, place.label(head)?);
+    }
     let ends_in_wrapper = place.is_byte(&[END]) && opened.is_some() && (cx.is_cut() || !origin.in_sentence);
     let (name, rest) = if ends_in_wrapper || is_cut_opening(cx, place) {
         origin.issues.push(Issue::new(cx.ended_early(Code::UnfinishedCall), Span::new(origin.start, source.len())));
@@ -60,6 +64,10 @@ fn has_broken_attributes(origin: &Origin, place: &Place) -> Scan<bool> {
     Ok(!key.is_empty() && source.peek(key.end())? == b'=' && source.finish_tag(head)?.is_none())
 }
 
+fn may_open_call(place: &Place, head: Head) -> bool {
+    head.marked || is_call_closer(place.source, head.name) || place.is_tool(head.name)
+}
+
 /// Whether the reply ends inside what would have opened a call.
 ///
 /// A stream would have waited for more text at each of these, so the answer does not depend on the chunks.
@@ -77,8 +85,7 @@ fn is_cut_opening(cx: &Context, place: &Place) -> bool {
                 || is_telling && (cx.tools().names().any(starts) || Wrapper::could_start_with(source, head.name))
         }
         Mark::Tag(head) if !head.closing => {
-            let name = head.name;
-            (place.is_tool(name) || is_call_closer(source, name) || head.marked)
+            may_open_call(place, head)
                 && (unfinished.finish_tag(head).is_err()
                     || Place { source: &unfinished, ..*place }.label(head).is_err())
                 && (source.starts_line(at) || source.find(at, b'=').is_some())

@@ -13,7 +13,7 @@ mod tag;
 mod value;
 
 pub use entities::decode_entities;
-pub use number::{loses_digits, read_number};
+pub use number::{MAX_EXACT_INTEGER, loses_digits, read_number};
 pub use source::{Buffer, END, Scan, Source, Starved, WIDE, is_space};
 pub use span::Span;
 pub use tag::{Attribute, Head, MAX_NAME, Tag, TagKind};

@@ -1,6 +1,6 @@
 //! Numbers as JavaScript's `Number` spells them, refused when reading one would change it.
 
-const MAX_EXACT_INTEGER: f64 = 9_007_199_254_740_992.0;
+pub const MAX_EXACT_INTEGER: f64 = 9_007_199_254_740_992.0;
 
 /// Reads `1.50`, `-3`, `+5`, `1e3`, `.5` or `0x1F`. Leading zeros, infinities and integers past 2^53 give `None`.
 pub fn read_number(text: &[u8]) -> Option<f64> {

@@ -25,7 +25,7 @@ impl ElementReader {
         if cx.is_cut() || value.is_in_cdata() {
             return Ok(Some(self.give_up_value(cx, value, runs_out)));
         }
-        let trusts_stop = cx.parser.options.trust_stop && cx.finish == Finish::Stop;
+        let trusts_stop = cx.parser.options.trust_stop && cx.finish == Finish::Stop && !self.origin.in_code;
         let (end, at) = Search::new(self, cx, value).run()?;
         let fault = match end {
             End::AtTag { stray } if self.end_value(cx, value, at, stray) => {

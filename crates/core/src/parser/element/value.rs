@@ -147,7 +147,7 @@ impl OpenValue {
             match source.finish_tag(head)? {
                 Some(tag) if tag.kind == TagKind::Close && !self.close_inner(source, head) => return Ok(Some(tag)),
                 Some(Tag { kind: TagKind::Open, .. }) => self.open.push(head.start as u32),
-                None if matches!(self.tag.form, Form::Named { .. }) && is_labelled(source, head)? => {
+                None if is_odd_opener(source, head)? => {
                     self.open.push(head.start as u32);
                 }
                 _ => {}
@@ -307,13 +307,22 @@ impl ElementReader {
     }
 }
 
-/// Whether this is a whole tag such as `<parameter=city>`, which the lexer does not read.
-fn is_labelled(source: &Source, head: Head) -> Scan<bool> {
-    let near = source.up_to(head.name.end() + crate::scan::MAX_NAME);
-    let is_quote = |unit| matches!(unit, 0x22 | 0x27);
-    let Some(sign) = near.eat(head.name.end(), "=")?.filter(|_| !head.closing) else { return Ok(false) };
-    let label = near.word(near.skip(sign, is_quote)?)?;
-    Ok(!label.is_empty() && near.peek(near.skip(label.end(), is_quote)?)? == b'>')
+/// Whether this opens an element although the lexer cannot read it, as `<parameter=city>` and `<content {...props}>` do.
+fn is_odd_opener(source: &Source, head: Head) -> Scan<bool> {
+    const MAX_LENGTH: usize = 512;
+    let near = source.up_to(head.start + MAX_LENGTH);
+    let mut at = head.name.end();
+    if head.closing || head.spaced || !(near.peek(at)? == b'=' || near.peek(at)?.is_ascii_whitespace()) {
+        return Ok(false);
+    }
+    loop {
+        at = near.skip(at, |unit| !matches!(unit, 0x3C | 0x3E))?;
+        match (near.shadow()[at - 1], near.peek(at)?) {
+            // An arrow function in an attribute.
+            (b'=', b'>') => at += 1,
+            (before, sign) => return Ok(sign == b'>' && before != b'/'),
+        }
+    }
 }
 
 /// Whether the tag stands inside a line of text: after a space or a quote, or between two equal signs.

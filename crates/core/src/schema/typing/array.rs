@@ -1,6 +1,6 @@
 //! An array may be JSON, child elements, one item a line or, on one line, comma-separated.
 
-use super::{Raw, Site, Typer, stretch};
+use super::{Entry, Raw, Site, Typer, stretch};
 use crate::correction::Code;
 use crate::scan::json::{Grammar, read_json, unfence};
 use crate::scan::{Buffer, Span, Value, utf16};
@@ -47,7 +47,10 @@ impl<'a> Typer<'a> {
     pub(super) fn is_whole_list(&self, shape: &Shape, raw: &Raw) -> bool {
         let Raw::Tagged(span) = raw else { return false };
         let span = self.source.trim(*span);
-        !self.accepts(shape.items, &[Kind::Array, Kind::Any]) && matches!(self.source.bytes(span), [b'[', .., b']'])
+        !self.accepts(shape.items, &[Kind::Array, Kind::Any])
+            && matches!(self.source.bytes(span), [b'[', .., b']'])
+            && (self.source.bytes(span).iter().any(|byte| b"\"',".contains(byte))
+                || read_json(&self.source, span, Grammar::Lenient, self.max_depth).is_some())
     }
 
     pub(super) fn array_from_text(&mut self, shape: &'a Shape, span: Span, site: Site) -> Value {
@@ -95,6 +98,12 @@ impl<'a> Typer<'a> {
             && !self.holds_elements(&children[0].raw)
         {
             return self.lone_item(shape, Raw::Tagged(span), site);
+        }
+        // `<yes/><no/>` says it all by the names, which an item has no place for.
+        let is_name =
+            |child: &&Entry| matches!(child.raw, Raw::Tagged(_)) && self.source.bytes(child.span).ends_with(b"/>");
+        if let Some(child) = children.iter().find(is_name) {
+            return self.fault(Code::LooseText, Site { span: child.span, ..site }, "");
         }
         self.items(shape, children.into_iter().map(|child| (child.raw, child.span)), site)
     }

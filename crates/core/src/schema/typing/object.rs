@@ -142,7 +142,12 @@ impl<'a> Typer<'a> {
     fn is_unwanted_null(&self, node: NodeId, raw: &Raw) -> bool {
         match raw {
             Raw::Json(Value::Null) => !self.accepts(node, &[Kind::Null, Kind::Any]),
-            Raw::Tagged(span) => self.spells_null(*span) && !self.accepts(node, &[Kind::Null, Kind::Any, Kind::String]),
+            // In a list, `None` may as well be an item.
+            Raw::Tagged(span) => {
+                self.spells_null(*span)
+                    && !self.accepts(node, &[Kind::Null, Kind::Any, Kind::String])
+                    && !(self.accepts(node, &[Kind::Array]) && self.source.bytes(self.source.trim(*span)) == b"None")
+            }
             _ => false,
         }
     }

@@ -4,7 +4,7 @@ use super::{Site, Typer, stretch};
 use crate::compat::coerce_primitive;
 use crate::correction::Code;
 use crate::scan::json::{Style, write_json};
-use crate::scan::{Span, Text, Value, decode_entities, loses_digits, read_number};
+use crate::scan::{MAX_EXACT_INTEGER, Span, Text, Value, decode_entities, loses_digits, read_number};
 use crate::schema::node::{Kind, Shape};
 
 /// An error lists at most this many of an enum's values.
@@ -46,7 +46,7 @@ impl<'a> Typer<'a> {
         } else if is_whole {
             return self.number(shape, number, Text::Span(span), site);
         }
-        if loses_digits(number, self.source.units(span)) {
+        if is_inexact(shape, number, self.source.units(span)) {
             return self.fault(Code::LosesDigits, site, "");
         }
         if shape.kind == Kind::Integer && has_fraction(self.source.units(span)) {
@@ -56,7 +56,7 @@ impl<'a> Typer<'a> {
     }
 
     pub(super) fn number(&mut self, shape: &Shape, number: f64, digits: Text, site: Site) -> Value {
-        if loses_digits(number, digits.units(&self.source)) {
+        if is_inexact(shape, number, digits.units(&self.source)) {
             return self.fault(Code::LosesDigits, site, "");
         }
         if shape.kind == Kind::Integer && (number.fract() != 0.0 || has_fraction(digits.units(&self.source))) {
@@ -111,6 +111,18 @@ impl<'a> Typer<'a> {
         let more = if choices.len() > MAX_LISTED_CHOICES { ", …" } else { "" };
         self.fault(Code::NotInEnum, site, &(String::from_utf16_lossy(&text[1..text.len() - 1]) + more))
     }
+}
+
+/// A number with a point or an exponent is taken to be approximate, unless the schema wants an integer.
+fn is_inexact(shape: &Shape, number: f64, digits: &[u16]) -> bool {
+    let significant = |text: &str| {
+        let mantissa = text.split(['e', 'E']).next().unwrap_or(text);
+        mantissa.replace(['.', '-', '+'], "").trim_matches('0').to_owned()
+    };
+    loses_digits(number, digits)
+        || shape.kind == Kind::Integer
+            && number.abs() >= MAX_EXACT_INTEGER
+            && significant(&String::from_utf16_lossy(digits)) != significant(&format!("{number:e}"))
 }
 
 /// By its digits, since a fraction can be too small for a float to keep.

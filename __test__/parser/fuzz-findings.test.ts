@@ -1,0 +1,25 @@
+// Inputs on which a target in `fuzz/` failed, cut down.
+
+import { expect, test } from 'vitest'
+import { brief, parsers, streamed } from './support'
+
+const parser = parsers.general
+
+test.each(['<｜DSML｜tool_calls>\n<｜DSML｜inv\r\n', 'So:\n< | DSML | parameter name="da>'])(
+  'a stream ends in the result of parse: %j',
+  (reply) => expect(streamed(parser, reply.split('')).at(-1)).toEqual({ type: 'finish', result: parser.parse(reply) }),
+)
+
+test('a call between prose that repair brings onto one line gets a line end', () => {
+  const reply = 'So: {"name": "get_weather", "arguments": {"city": "New\nYork"}} and on.'
+  const calls = [{ args: { city: 'New\nYork' }, repaired: false }]
+  expect(parser.parse(parser.repair(reply).message)).toMatchObject({ outcome: 'call', calls })
+})
+
+test.each(['<minimax:tool_call>\n<invoke name="get_weather">\nOslo</invoke>\n<invoke name=?"a">\n</invoke>\nSo.'])(
+  'repair keeps the calls and the prose: %j',
+  (reply) => {
+    const [before, after] = [reply, parser.repair(reply).message].map((text) => parser.parse(text))
+    expect([brief(after), after.text]).toEqual([brief(before), before.text])
+  },
+)
