@@ -29,6 +29,7 @@ describe('with no arguments', () => {
     'std::vector<size_t> v; std::map<size_t, std::vector<int>> m;',
     'For example:\n```xml\n<read_file>\n<path>a\n```\nThat is all.',
     'The `<read_file>` tool reads a file.',
+    '<my_notes>\n<think>Nothing yet.</think>',
     'Run git push <remote_name> <branch> to publish it.',
     `Usage: cp <source_file> <dest_file>\nOr:\n<file_name> <mode>, or take <base_name><ext>\n${SOUND}`,
     '',

@@ -11,15 +11,15 @@ test.each(['<｜DSML｜tool_calls>\n<｜DSML｜inv\r\n', 'So:\n< | DSML | parame
 )
 
 test('a call between prose that repair brings onto one line gets a line end', () => {
-  const reply = 'So: {"name": "get_weather", "arguments": {"city": "New\nYork"}} and on.'
+  const reply = 'So: <｜tool▁call▁begin｜>get_weather{"city": "New\nYork"}```>'
   const calls = [{ args: { city: 'New\nYork' }, repaired: false }]
   expect(parser.parse(parser.repair(reply).message)).toMatchObject({ outcome: 'call', calls })
 })
 
-test.each(['<minimax:tool_call>\n<invoke name="get_weather">\nOslo</invoke>\n<invoke name=?"a">\n</invoke>\nSo.'])(
-  'repair keeps the calls and the prose: %j',
-  (reply) => {
-    const [before, after] = [reply, parser.repair(reply).message].map((text) => parser.parse(text))
-    expect([brief(after), after.text]).toEqual([brief(before), before.text])
-  },
-)
+test.each([
+  '<reasoning><send_email><body><k</think>\n<get_time></get_tme>\n<arg_key>t</arg_key>',
+  '<minimax:tool_call>\n<invoke name="get_weather">\nOslo</invoke>\n<invoke name=?"a">\n</invoke>\nSo.',
+])('repair keeps the calls and the prose: %j', (reply) => {
+  const [before, after] = [reply, parser.repair(reply).message].map((text) => parser.parse(text))
+  expect([brief(after), after.text]).toEqual([brief(before), before.text])
+})

@@ -4,7 +4,7 @@
 
 use toolxml_core::correction::repair;
 use toolxml_core::parser::Reply;
-use toolxml_core::scan::{Buffer, Source};
+use toolxml_core::scan::{Buffer, Source, Span};
 
 /// Without line breaks, since calls that are written afresh get a line each.
 fn prose(source: &Source, reply: &Reply) -> Vec<u16> {
@@ -16,7 +16,10 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let (source, (parser, finish)) = (buffer.source(), toolxml_fuzz::parser(settings));
     let reply = parser.parse(&source, finish);
     let Some(text) = repair(parser, &source, finish, &reply) else {
-        assert!(reply.broken.is_some() || reply.calls.iter().all(|call| !call.issues.is_repaired()));
+        // Markup left open in the prose can reach for a repaired tag, and then no rewriting reads the same.
+        let is_plain = |span: &Span| !source.bytes(*span).iter().any(|byte| b"<{[".contains(byte));
+        let must_hold = reply.broken.is_none() && reply.text.iter().chain(&reply.reasoning).all(is_plain);
+        assert!(!must_hold || reply.calls.iter().all(|call| !call.issues.is_repaired()));
         return;
     };
     let repaired = Buffer::new(&text);

@@ -224,6 +224,9 @@ impl ElementReader {
             Next::Boundary(at) if may_be_mention && !(cx.is_cut() && at == cx.source.len()) => {
                 return Ok(Some(Read::Prose(self.call.body)));
             }
+            Next::Boundary(_) if !self.has_body && self.tool == Some(cx.tools().unlisted()) => {
+                return Ok(Some(Read::Prose(self.call.body)));
+            }
             Next::Boundary(_) => return Ok(Some(self.close_for_model(cx, false))),
             Next::OuterCloser => return Ok(Some(self.close_for_model(cx, true))),
             Next::CutTag(at) => return Ok(Some(self.cut_tag(cx, at))),
