@@ -37,6 +37,22 @@ test('every entry point refuses a reply past the length limit', async () => {
   expect((await refusals()).filter(({ refused }) => !refused)).toEqual([])
 })
 
+test.each([
+  ['JSON items', (count: number) => `<arguments>{"a": [${'1,'.repeat(count)}1]}</arguments>`, 2 ** 20],
+  ['JSON members', (count: number) => `<arguments>{${'"a":1,'.repeat(count)}"a":1}</arguments>`, 2 ** 18],
+  ['arguments', (count: number) => '<a>1</a>'.repeat(count), 2 ** 18],
+])('a call with too many %s is a retry', (_, write, limit) => {
+  const names = '<server_name>s</server_name><tool_name>t</tool_name>'
+  const read = (count: number) => parser.parse(`<use_mcp_tool>${names}${write(count)}</use_mcp_tool>`)
+  expect(read(limit - 10).outcome).toBe('call')
+  expect(read(limit)).toMatchObject({ outcome: 'retry', issues: [{ code: 'too_complex' }] })
+})
+
+test('render refuses a call with too many values', () => {
+  const args = { server_name: 's', tool_name: 't', arguments: { a: Array(2 ** 20).fill(1) } }
+  expect(() => parser.render({ name: 'use_mcp_tool', args })).toThrow(/too many values/)
+})
+
 test('workers parse at once, and terminating one harms nothing', async () => {
   await expect(checkWorkers(200, 2)).resolves.toContain('terminated')
 })

@@ -123,7 +123,7 @@ pub fn render_call(
 
 /// Of a JSON object whose depth `lib/parser/to-json.ts` has bounded.
 fn members(source: &Source) -> Vec<Member> {
-    match read_json(source, source.all(), Grammar::Repairing, usize::MAX) {
+    match read_json(source, source.all(), Grammar::Lenient, usize::MAX) {
         Some(Value::Object(members, _)) => members,
         _ => Vec::new(),
     }

@@ -234,7 +234,7 @@ export const WORDINGS: Readonly<Record<string, Wording>> = {
     'Send a flatter value.',
   ]),
   too_complex: high('malformed_nesting', 1, () => [
-    'The reply has too much unclosed or deeply nested markup to be read safely.',
+    'The reply has too many values, or too much unclosed or nested markup, to be read safely.',
     'Send one short, well-formed call.',
   ]),
 }

@@ -83,10 +83,8 @@ export const READERS: Record<string, (reply: string) => unknown> = {
   runWithCorrection: async (reply) =>
     rethrown(await runWithCorrection({ generate: () => reply, messages: [], pipeline })),
   readToolCall: (reply) => rethrown(readToolCall(reply)),
-  'normalizeToolArgs and its helpers': (reply) => [
-    normalizeToolArgs('search_assets', { query: reply, tags: reply }),
-    normalizeEditsPayload(reply),
-    toClassWhitelist(reply),
-  ],
+  normalizeToolArgs: (reply) => normalizeToolArgs('search_assets', { query: reply, tags: reply }),
+  normalizeEditsPayload,
+  toClassWhitelist,
   toolxmlMiddleware: generated,
 }

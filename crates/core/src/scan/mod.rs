@@ -21,3 +21,8 @@ pub use value::{Member, Text, Value, utf16};
 
 /// The deepest nesting of elements or JSON that is read by default.
 pub const MAX_DEPTH: usize = 128;
+
+/// A value of two characters takes some 200 bytes on its way to JavaScript. This bounds the memory for one call.
+pub const MAX_VALUES: usize = 1 << 20;
+/// How many values a key with its value counts for.
+pub const MEMBER_WEIGHT: usize = 4;

@@ -39,6 +39,7 @@ pub enum JsonErrorKind {
     Ended,
     Unexpected,
     TooDeep,
+    TooLarge,
     /// One backslash starts no escape, so the string's `\n` or `\t` may be no escape either.
     MixedBackslashes,
     /// A string's bare quotes leave its end in doubt.

@@ -1,6 +1,6 @@
 use super::string::OpenString;
 use super::{Grammar, JsonError, JsonErrorKind, Liberty};
-use crate::scan::{END, Member, Scan, Source, Span, Text, Value};
+use crate::scan::{END, MAX_VALUES, MEMBER_WEIGHT, Member, Scan, Source, Span, Text, Value};
 
 /// Liberties past this many are counted, not listed.
 const MAX_LIBERTIES: usize = 128;
@@ -70,6 +70,8 @@ enum Step {
 pub struct JsonReader {
     grammar: Grammar,
     max_depth: usize,
+    /// Counts towards [`MAX_VALUES`].
+    size: usize,
     at: usize,
     expect: Expect,
     frames: Vec<Frame>,
@@ -88,6 +90,7 @@ impl JsonReader {
         Self {
             grammar,
             max_depth,
+            size: 0,
             at,
             expect: Expect::Value,
             frames,
@@ -159,6 +162,11 @@ impl JsonReader {
                 value = call.close(self.at);
             }
             let Some(parent) = self.frames.last_mut() else { return Ok(Ok(value)) };
+            self.size += if parent.key.is_some() { MEMBER_WEIGHT } else { 1 };
+            if self.size > MAX_VALUES && self.grammar != Grammar::Lenient {
+                self.expect = Expect::Value;
+                return Ok(Err(JsonError { kind: JsonErrorKind::TooLarge, span: Span::at(self.at) }));
+            }
             parent.add(value, self.at);
             self.expect = Expect::CommaOrCloser;
         }

@@ -3,7 +3,7 @@
 use super::{Entry, Raw, Site, Typer, stretch};
 use crate::correction::Code;
 use crate::scan::json::{Grammar, read_json, unfence};
-use crate::scan::{Buffer, Span, Value, utf16};
+use crate::scan::{Buffer, MAX_VALUES, Span, Value, utf16};
 use crate::schema::node::{Kind, Shape};
 
 impl<'a> Typer<'a> {
@@ -18,6 +18,9 @@ impl<'a> Typer<'a> {
         }
         let mut items = Vec::with_capacity(raws.size_hint().0);
         for (index, (raw, span)) in raws.enumerate() {
+            if index == MAX_VALUES {
+                self.work_left = 0;
+            }
             let first_issue = self.issues.list().len();
             items.push(self.value(shape.item(index), &raw, site.inner(span)));
             if self.issues.list().len() > first_issue {

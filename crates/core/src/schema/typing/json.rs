@@ -141,6 +141,7 @@ pub fn supply_closers(source: &Source, reader: &mut JsonReader, end: usize) -> O
 pub fn describe_json_error(error: JsonError) -> Issue {
     let code = match error.kind {
         JsonErrorKind::TooDeep => Code::TooDeep,
+        JsonErrorKind::TooLarge => Code::TooComplex,
         JsonErrorKind::MixedBackslashes => Code::AmbiguousBackslash,
         JsonErrorKind::Ended | JsonErrorKind::Unexpected | JsonErrorKind::DoubtfulQuotes => Code::InvalidJson,
     };

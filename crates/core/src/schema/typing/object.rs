@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::{Entry, Raw, Site, Typer, stretch};
 use crate::correction::{Code, Issue, placeholder};
 use crate::scan::json::unfence;
-use crate::scan::{Member, Span, Text, Value};
+use crate::scan::{MAX_VALUES, MEMBER_WEIGHT, Member, Span, Text, Value};
 use crate::schema::names::{looks_like, same_name};
 use crate::schema::node::{ANY, Kind, NodeId, Others, Shape};
 
@@ -39,6 +39,9 @@ impl<'a> Typer<'a> {
     pub(super) fn object(&mut self, shape: &'a Shape, entries: &[Entry], site: Site) -> Value {
         if site.depth > self.max_depth {
             return self.fault(Code::TooDeep, site, "");
+        }
+        if entries.len() > MAX_VALUES / MEMBER_WEIGHT {
+            self.work_left = 0;
         }
         if !self.spend(entries.len()) {
             return placeholder(site.name);
