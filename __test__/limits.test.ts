@@ -1,5 +1,6 @@
 // The quick, untimed side of `npm run stress`: nothing throws, overflows the stack or leaks.
 
+import { XmlCorrectionPipeline } from 'toolxml'
 import { describe, expect, test } from 'vitest'
 import { residentGrowth, ROUTINES } from '../scripts/stress/leaks'
 import { MB } from '../scripts/stress/meters'
@@ -30,7 +31,7 @@ describe('survives every worst case:', () => {
 
 test.each(Object.entries(REPLIES))('one-character chunks give the result of parse: %s', (_, make) => {
   const reply = make(SIZE / 20)
-  expect(streamed(reply, 1)).toEqual({ type: 'finish', result: parser.parse(reply) })
+  expect(streamed(reply, 1).at(-1)).toEqual({ type: 'finish', result: parser.parse(reply) })
 })
 
 test('every entry point refuses a reply past the length limit', async () => {
@@ -51,6 +52,13 @@ test.each([
 test('render refuses a call with too many values', () => {
   const args = { server_name: 's', tool_name: 't', arguments: { a: Array(2 ** 20).fill(1) } }
   expect(() => parser.render({ name: 'use_mcp_tool', args })).toThrow(/too many values/)
+})
+
+test('apply escapes all of a long reply', () => {
+  const tail = '<{[🌲'.repeat(SIZE)
+  expect(new XmlCorrectionPipeline().apply(`<read_file><path>${tail}`, '')).toBe(
+    `&lt;read_file>&lt;path>${'&lt;&#123;&#91;🌲'.repeat(SIZE)}`,
+  )
 })
 
 test('workers parse at once, and terminating one harms nothing', async () => {

@@ -5,6 +5,7 @@ import type { PipelineStats } from '../telemetry/events'
 import { Recorder } from '../telemetry/recorder'
 import { ModelProfile } from './adaptation'
 import { parserFor } from './default-tools'
+import { escapeMarkup } from './escape'
 import { GuidanceWriter } from './guidance'
 import { blocks, checkIssues, worstSeverity } from './issues'
 import { PluginGuard } from './plugins'
@@ -123,7 +124,7 @@ export class XmlCorrectionPipeline {
     const result = this.corrects ? this.strategies.rescue(found, message, this.parser, options) : found
     if (result.outcome !== 'retry') return this.corrects ? result.message : message
     const quoted = this.corrects && guidance ? `${guidance}\n\nYour attempt was:\n${message}` : message
-    return quoted.replaceAll('<', '&lt;').replaceAll('{', '&#123;').replaceAll('[', '&#91;')
+    return escapeMarkup(quoted)
   }
 
   /** All four steps on one parse. Whatever the reply holds, it does not throw. */

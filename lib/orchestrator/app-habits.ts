@@ -13,11 +13,12 @@ const WRAPPER = ['<tool_call>', '</tool_call>']
  */
 export function readFlatJson(parser: ToolParser, reply: string): ReturnType<ToolParser['repair']> | undefined {
   const json = reply.trim()
-  const tool = /^[{[]/.test(json) && parseToolXML(json)
-  if (!tool || tool.innerRaw !== json || 'description' in tool.args) return undefined
-  if (!signatures.has(tool.name) || !parser.toolNames.includes(tool.name)) return undefined
-
+  if (!/^[{[]/.test(json)) return undefined
   const wrapped = parser.parse(WRAPPER.join(reply))
+  const name = wrapped.calls[0]?.name ?? wrapped.issues[0]?.tool ?? ''
+  const tool = signatures.has(name) && parser.toolNames.includes(name) && parseToolXML(json)
+  if (!tool || tool.innerRaw !== json || 'description' in tool.args) return undefined
+
   const end = reply.trimEnd().length
   const place = (offset: number) => Math.min(Math.max(offset - WRAPPER[0].length, end - json.length), end)
   for (const call of wrapped.calls)

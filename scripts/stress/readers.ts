@@ -41,11 +41,11 @@ const recursive = new ToolParser({ tools: [RECURSIVE_TOOL] })
 const pipeline = new XmlCorrectionPipeline()
 const phases = new XMLOutputParser()
 
-/** Returns the last event, which holds the result. */
-export function streamed(reply: string, chunkSize: number): StreamEvent {
+/** Returns the events of `end`, the last of which holds the result. */
+export function streamed(reply: string, chunkSize: number): StreamEvent[] {
   const stream = parser.stream()
   for (let at = 0; at < reply.length; at += chunkSize) stream.push(reply.slice(at, at + chunkSize))
-  return stream.end().at(-1)!
+  return stream.end()
 }
 
 function generated(text: string): Promise<unknown> {

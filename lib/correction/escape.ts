@@ -1,0 +1,16 @@
+/** V8 keeps a record of every match until a replacement ends, which for millions outgrows the text itself. */
+const PIECE = 1 << 14
+
+/** The text without a character at which a call could start. */
+export function escapeMarkup(text: string): string {
+  if (text.length <= PIECE) return text.replaceAll('<', '&lt;').replaceAll('{', '&#123;').replaceAll('[', '&#91;')
+  const pieces: string[] = []
+  for (let at = 0; at < text.length; at += PIECE) pieces.push(flattened(escapeMarkup(text.slice(at, at + PIECE))))
+  return pieces.join('')
+}
+
+/** `replaceAll` gives a tree with two nodes for each match. Reading it as a number makes V8 join them. */
+function flattened(text: string): string {
+  Number(text)
+  return text
+}
