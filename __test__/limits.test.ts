@@ -4,7 +4,7 @@ import { XmlCorrectionPipeline } from 'toolxml'
 import { describe, expect, test } from 'vitest'
 import { residentGrowth, ROUTINES } from '../scripts/stress/leaks'
 import { MB } from '../scripts/stress/meters'
-import { parser, streamed } from '../scripts/stress/readers'
+import { parser, READERS, streamed } from '../scripts/stress/readers'
 import { refusals } from '../scripts/stress/refusal'
 import { REPLIES } from '../scripts/stress/replies'
 import { TRIALS } from '../scripts/stress/trials'
@@ -59,6 +59,11 @@ test('apply escapes all of a long reply', () => {
   expect(new XmlCorrectionPipeline().apply(`<read_file><path>${tail}`, '')).toBe(
     `&lt;read_file>&lt;path>${'&lt;&#123;&#91;🌲'.repeat(SIZE)}`,
   )
+})
+
+test('the middleware takes more calls than a function takes arguments', async () => {
+  const result = await READERS.toolxmlMiddleware('<read_file path="a"/>'.repeat(2 * SIZE))
+  expect(result.content).toHaveLength(2 * SIZE)
 })
 
 test('workers parse at once, and terminating one harms nothing', async () => {

@@ -15,7 +15,7 @@ export async function generateTurn(turn: Turn, parser: ToolParser, model: Model)
   const content: Generated['content'] = last.content.filter((part) => part.type !== 'text')
   if (reasoning.trim()) content.push({ type: 'reasoning', text: reasoning })
   if (text.trim()) content.push({ type: 'text', text })
-  content.push(...calls.map((call) => toolCallPart(call)))
+  for (const call of calls) content.push(toolCallPart(call))
   const warnings = failure ? [...last.warnings, { type: 'other' as const, message: failure }] : last.warnings
   return { ...last, ...ending, content, warnings }
 }

@@ -204,7 +204,7 @@ export class XmlCorrectionPipeline {
   private applySettings<Result extends ParseResult>(result: Result, message: string): Result {
     if (this.rules) {
       const room = (this.parserOptions.limits?.maxIssues ?? DEFAULT_MAX_ISSUES) - result.issues.length
-      if (room > 0) result.issues.push(...this.rules.find(message, room))
+      if (room > 0) result.issues = result.issues.concat(this.rules.find(message, room))
     }
     const { detectionThreshold } = this.settings
     if (detectionThreshold > 0) {

@@ -1,3 +1,4 @@
+import { checkLength } from '../checks'
 import { parseXmlObject } from '../drop-ins/tool-xml'
 import { ifString, isFilled, isRecord } from './values'
 
@@ -8,6 +9,7 @@ type Entry = [className: string, wanted: boolean]
  * Gives `undefined` when it names no class.
  */
 export function toClassWhitelist(raw: unknown): Record<string, boolean> | undefined {
+  if (typeof raw === 'string') checkLength('raw', raw.length)
   const found = entries(raw)
   return found.length > 0 ? Object.fromEntries(found) : undefined
 }

@@ -1,5 +1,6 @@
 // Reads the `edits` argument of `show_diff` and `apply_edit`.
 
+import { checkLength } from '../../checks'
 import { coercePrimitive } from '../../drop-ins/tool-xml'
 import { native } from '../../native'
 import { TAPE, TapeReader } from '../../tape'
@@ -23,6 +24,7 @@ export function readWholePayload(raw: unknown): unknown[] | undefined {
 }
 
 function readPayload(raw: unknown, salvage: typeof native.salvageEdits): unknown[] | undefined {
+  if (typeof raw === 'string') checkLength('raw', raw.length)
   const value = typeof raw === 'string' ? coercePrimitive(unfence(raw)) : raw
   if (Array.isArray(value)) return value
   if (isRecord(value)) return [value]
