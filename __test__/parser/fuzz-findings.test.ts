@@ -10,6 +10,10 @@ test.each(['<｜DSML｜tool_calls>\n<｜DSML｜inv\r\n', 'So:\n< | DSML | parame
   (reply) => expect(streamed(parser, reply.split('')).at(-1)).toEqual({ type: 'finish', result: parser.parse(reply) }),
 )
 
+test('a bracket left over after arguments in a string is a retry', () => {
+  expect(parser.parse(String.raw`[TOOL_CALLS]get_weather[ARGS]"{\"city\": \"Oslo\"}"}`).outcome).toBe('retry')
+})
+
 test('a call between prose that repair brings onto one line gets a line end', () => {
   const reply = 'So: <｜tool▁call▁begin｜>get_weather{"city": "New\nYork"}```>'
   const calls = [{ args: { city: 'New\nYork' }, repaired: false }]

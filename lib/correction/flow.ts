@@ -1,3 +1,4 @@
+import { MAX_LENGTH } from '../checks'
 import type { ParseOptions, XmlIssue } from '../parser/types'
 import { XmlCorrectionPipeline } from './pipeline'
 import { list, record, string } from './settings'
@@ -86,8 +87,10 @@ export class ConversationFlowManager<Message extends ChatMessage = ChatMessage> 
   /** @internal `preserveContext` for a reply that has been parsed already. */
   noteFailure(message: string): void {
     this.attempts++
-    this.repeated ||= this.failedReplies.has(message.trim())
-    this.failedReplies.add(message.trim())
+    // A reply past the limit is refused without being read.
+    const reply = message.length > MAX_LENGTH ? message : message.trim()
+    this.repeated ||= this.failedReplies.has(reply)
+    this.failedReplies.add(reply)
     this.awaitingGuidance = true
     this.history.push({ role: 'assistant', content: message })
   }

@@ -60,7 +60,7 @@ function isUnset({ properties, required, target }: Signature, argument: string, 
 function toType(schema: Schema, value: unknown): unknown {
   const { type, items, properties, anyOf } = schema
   if (anyOf) return toType(anyOf[0], value)
-  if (items) return Array.isArray(value) ? value.map((item) => toType(items, item)) : value
+  if (items) return Array.isArray(value) ? typedItems(items, value) : value
   if (properties && isRecord(value)) {
     const typed = (key: string) => (Object.hasOwn(properties, key) ? toType(properties[key], value[key]) : value[key])
     return Object.fromEntries(Object.keys(value).map((key) => [key, typed(key)]))
@@ -74,6 +74,12 @@ function toType(schema: Schema, value: unknown): unknown {
   if (type === 'number') return Math.abs(Number(scalar)) <= Number.MAX_SAFE_INTEGER ? Number(scalar) : scalar
   if (type === 'boolean') return word === 'true' || word === 'false' ? word === 'true' : scalar
   return schema.enum?.includes(word) ? word : scalar
+}
+
+/** An item that the list holds many times is read once. */
+function typedItems(schema: Schema, items: unknown[]): unknown[] {
+  const typed = new Map([...new Set(items)].map((item) => [item, toType(schema, item)]))
+  return items.map((item) => typed.get(item))
 }
 
 /**

@@ -197,7 +197,7 @@ impl Machine {
     /// The signs that may follow a JSON call. `true` if one was taken.
     fn after_json(&mut self, cx: &Context, place: &Place) -> Scan<bool> {
         let source = cx.source;
-        if !matches!(source.shadow()[self.at - 1], b'}' | b']' | b')') {
+        if !matches!(source.shadow()[self.at - 1], b'}' | b']' | b')' | b'"') {
             return Ok(false);
         }
         if let Some(end) = source.eat(place.at, "```")?
