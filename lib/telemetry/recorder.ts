@@ -71,11 +71,12 @@ export class Recorder {
   /** Call it once for each reply, when the work on it is done. */
   reply({ text, result, attempt, started, detected, reason }: ReplyRecord): void {
     const repaired = result.outcome === 'call' && result.calls.some((call) => call.repaired)
-    const issueTypes = typesOf(result.issues)
-    const totalMs = this.now() - started
-
     this.outcomes[result.outcome]++
     if (repaired) this.repaired++
+    if (result.issues.length === 0 && !this.options.performanceMonitoring && !this.heard) return
+
+    const issueTypes = typesOf(result.issues)
+    const totalMs = this.now() - started
     for (const type of issueTypes) this.issueTypes.at(type).replies++
     if (this.options.performanceMonitoring) this.latencies.add(totalMs)
     if (!this.heard) return

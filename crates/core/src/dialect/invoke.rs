@@ -72,7 +72,7 @@ impl Dialect for Dsml {
         let Some(mut call) = named_by_attribute(place, head)? else { return Ok(None) };
         let marker = place.source.trim(Span::new(head.start + 1, head.name.start()));
         if place.source.units(marker) != utf16("｜DSML｜") {
-            call.issue = Some(Issue::new(Code::DamagedMarker, marker));
+            call.issue = Some(Box::new(Issue::new(Code::DamagedMarker, marker)));
         }
         Ok(Some(Opening::Elements(call)))
     }

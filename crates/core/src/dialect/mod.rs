@@ -106,7 +106,7 @@ pub struct ElementCall {
     pub tag: Option<Tag>,
     pub body: usize,
     /// What was wrong with the opening.
-    pub issue: Option<Issue>,
+    pub issue: Option<Box<Issue>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -129,7 +129,7 @@ pub struct JsonCall {
     pub body: usize,
     pub grammar: Grammar,
     pub frame: JsonFrame,
-    pub issue: Option<Issue>,
+    pub issue: Option<Box<Issue>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -144,7 +144,7 @@ pub enum JsonFrame {
 
 impl JsonCall {
     fn opening(name: Option<Span>, body: usize, frame: JsonFrame, issue: Option<Issue>) -> Opening {
-        Opening::Json(Self { name, body, grammar: Grammar::Repairing, frame, issue })
+        Opening::Json(Self { name, body, grammar: Grammar::Repairing, frame, issue: issue.map(Box::new) })
     }
 }
 
@@ -169,7 +169,7 @@ pub enum Form {
 }
 
 /// Whether this is a tag that no dialect, wrapper or marker looks for. A file's text is full of them.
-fn is_ordinary_tag(place: &Place) -> bool {
+pub fn is_ordinary_tag(place: &Place) -> bool {
     static RESERVED: LazyLock<NameTable> = LazyLock::new(|| {
         let lists = DIALECTS.iter().map(|dialect| dialect.tags()).chain(wrapper::TAGS).chain(marker::TAGS);
         NameTable::new(lists.flatten().collect::<BTreeSet<_>>().into_iter().map(|name| utf16(name)))

@@ -63,7 +63,7 @@ impl ElementReader {
         let listed = cx.tools().find(source.units(call.name));
         let tool = listed.or((call.naming == Naming::TagName).then(|| cx.tools().unlisted()));
         cx.check_name(tool, &Text::Span(call.name), call.name, &mut origin.issues);
-        origin.issues.extend(call.issue.take());
+        origin.issues.extend(call.issue.take().map(|issue| *issue));
         let mut reader = Self {
             origin,
             tool,

@@ -76,7 +76,7 @@ impl<'a> Search<'a> {
             return Ok(None);
         }
         let doubtful = Some((End::Doubtful, tag.map_or(at + 1, |tag| tag.span.end())));
-        let next = self.reader.next_at(self.cx, place, at)?;
+        let next = if self.is_plain_text(place) { Next::Loose(at) } else { self.reader.next_at(self.cx, place, at)? };
         if self.belongs_to_call(&next, at) {
             return Ok(self.end_at(&next, at)?.map(|end| (end, at)).or(doubtful));
         }
@@ -104,6 +104,14 @@ impl<'a> Search<'a> {
             self.is_markup = true;
         }
         Ok(None)
+    }
+
+    /// An opening tag inside a line that neither the call nor a dialect knows, like most in a file: `Vec<u8>`.
+    fn is_plain_text(&self, place: &Place) -> bool {
+        matches!(place.mark, Mark::Tag(head @ Head { closing: false, marked: false, .. })
+            if !self.reader.declares(self.cx, head.name))
+            && dialect::is_ordinary_tag(place)
+            && !place.source.starts_line(place.at)
     }
 
     /// `false` if the value did not open it.

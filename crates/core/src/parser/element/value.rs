@@ -127,7 +127,7 @@ impl OpenValue {
             {
                 return Ok(Some(head));
             }
-            *at = start + 1;
+            *at = skip_other_tags(source.shadow(), start + 1, initial);
         }
         *at = source.len();
         source.at_end(None)
@@ -305,6 +305,25 @@ impl ElementReader {
     pub(super) fn lose(&mut self, value: &OpenValue) {
         self.entries.push(Entry { key: Text::Span(value.tag.name), raw: Raw::Lost, span: value.tag.span });
     }
+}
+
+/// Moves `at` past whole blocks in which no tag's name could start with `initial`.
+///
+/// Code has a `<` on most lines. The test has no branches, so it is vectorised, and beats stopping at each.
+fn skip_other_tags(shadow: &[u8], mut at: usize, initial: u8) -> usize {
+    const BLOCK: usize = 32;
+    let is_other = |byte: u8| ((byte | 0x20).wrapping_sub(b'a') < 26) & (byte | 0x20 != initial | 0x20);
+    while let Some(block) = shadow[at..].first_chunk::<{ BLOCK + 2 }>() {
+        let may_be_own = |index: usize| {
+            let (sign, first, second) = (block[index], block[index + 1], block[index + 2]);
+            (sign == b'<') & !is_other(first) & !(((first == b' ') | (first == b'/')) & is_other(second))
+        };
+        if (0..BLOCK).fold(false, |found, index| found | may_be_own(index)) {
+            break;
+        }
+        at += BLOCK;
+    }
+    at
 }
 
 /// Whether this opens an element although the lexer cannot read it, as `<parameter=city>` and `<content {...props}>` do.

@@ -70,7 +70,7 @@ pub(super) struct JsonCallReader {
 
 impl JsonCallReader {
     pub fn new(cx: &Context, mut origin: Origin, mut call: JsonCall) -> Self {
-        origin.issues.extend(call.issue.take());
+        origin.issues.extend(call.issue.take().map(|issue| *issue));
         Self { origin, reader: JsonReader::new(call.body, call.grammar, cx.parser.options.max_depth), call }
     }
 

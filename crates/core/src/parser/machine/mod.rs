@@ -65,6 +65,7 @@ pub(super) struct Machine {
 }
 
 impl Machine {
+    #[inline]
     pub fn new(parser: &Parser, events: Option<Events>) -> Self {
         let mut machine = Self::outside_reasoning();
         machine.output.events = events;
