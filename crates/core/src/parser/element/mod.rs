@@ -1,6 +1,7 @@
 //! Reads a call whose body is tags, in any dialect.
 
 mod body;
+mod inner_tags;
 mod next;
 mod recover;
 mod search;
