@@ -14,6 +14,11 @@ test('a bracket left over after arguments in a string is a retry', () => {
   expect(parser.parse(String.raw`[TOOL_CALLS]get_weather[ARGS]"{\"city\": \"Oslo\"}"}`).outcome).toBe('retry')
 })
 
+test('a call that is written afresh gets no line end that it does not need', () => {
+  const { message } = parser.repair('<get_weather>Oslo</get_weather></get-time>')
+  expect(message).toBe('<get_weather>\n<city>Oslo</city>\n</get_weather></get-time>')
+})
+
 test('a call between prose that repair brings onto one line gets a line end', () => {
   const reply = 'So: <｜tool▁call▁begin｜>get_weather{"city": "New\nYork"}```>'
   const calls = [{ args: { city: 'New\nYork' }, repaired: false }]

@@ -173,7 +173,7 @@ describe.each(DIALECTS)('a call in %s', (dialect) => {
         }
       }
     })
-    fc.assert(property, runs(25))
+    fc.assert(property, runs(60))
     expect(closers.recovered).toBeGreaterThanOrEqual(0.9 * closers.deleted)
   })
 })

@@ -152,6 +152,10 @@ export const WORDINGS: Readonly<Record<string, Wording>> = {
     `${f.call} stands inside an element that is not a tool.`,
     `${ALONE} The tools are: ${f.tools}.`,
   ]),
+  lone_opening_tag: high('malformed_nesting', 0.8, (f) => [
+    `The opening tag of ${f.call} comes again, alone, so it may be a second call or the closing tag.`,
+    'Write a closing tag with a slash, and close every call.',
+  ]),
   unopened_call: high('malformed_nesting', 0.7, (f) => [
     `The closing tag of ${f.call} is there, but no call that it could close.`,
     'Write the whole call, from its opening tag.',

@@ -70,6 +70,7 @@ codes! {
         LeftoverClosingTag = "leftover_closing_tag",
         InsideUnknownElement = "inside_unknown_element",
         UnopenedCall = "unopened_call",
+        LoneOpeningTag = "lone_opening_tag",
         LooseText = "loose_text",
         CallInSentence = "call_in_sentence",
         SeveralFencedCalls = "several_fenced_calls",

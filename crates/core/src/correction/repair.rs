@@ -4,7 +4,7 @@
 //! same prose and calls with nothing left to repair. If it does not, the repaired calls are written out afresh.
 
 use crate::parser::{Call, Finish, Parser, Reply};
-use crate::scan::{Buffer, END, Source, Span};
+use crate::scan::{Buffer, Source, Span};
 
 /// A repair holds two readings of the reply at once. For more calls than this, that memory is not spent.
 const MAX_CALLS: usize = 1 << 17;
@@ -23,7 +23,9 @@ pub fn repair(parser: &Parser, source: &Source, finish: Finish, reply: &Reply) -
             && reply.calls.iter().zip(&again.calls).all(same_call)
             && prose(source, reply).eq(prose(&buffer.source(), &again))
     };
-    apply_fixes(source, &reply.calls).filter(holds).or_else(|| write_afresh(parser, source, &reply.calls).filter(holds))
+    let afresh = |ending| write_afresh(parser, source, &reply.calls, ending).filter(holds);
+    // A call that comes out on one line, with prose around it, would be a call in a sentence.
+    apply_fixes(source, &reply.calls).filter(holds).or_else(|| afresh(&[])).or_else(|| afresh(&[0x0A]))
 }
 
 /// Without line breaks, since calls that are written afresh get a line each.
@@ -37,17 +39,14 @@ fn apply_fixes(source: &Source, calls: &[Call]) -> Option<Vec<u16>> {
 }
 
 /// Calls that share a wrapper or a list are written again together.
-fn write_afresh(parser: &Parser, source: &Source, calls: &[Call]) -> Option<Vec<u16>> {
+fn write_afresh(parser: &Parser, source: &Source, calls: &[Call], ending: &[u16]) -> Option<Vec<u16>> {
     let mut edits = Vec::new();
     for group in calls.chunk_by(|_, next| next.joins_previous) {
         if group.iter().any(|call| call.issues.is_repaired()) {
             let written: Option<Vec<_>> = group.iter().map(|call| parser.render_again(source, call)).collect();
             let span = Span::new(group.first()?.span.start(), group.last()?.span.end());
             let mut text = written?.join(&u16::from(b'\n'));
-            // On one line with the prose around it, it would be a call in a sentence.
-            if !matches!(source.peek(span.end()), Ok(b'\r' | b'\n' | END)) {
-                text.push(u16::from(b'\n'));
-            }
+            text.extend_from_slice(ending);
             edits.push((span, text));
         }
     }

@@ -62,7 +62,7 @@ impl Machine {
             self.group.calls.push(call);
         }
         self.at = end;
-        self.elements.json_end = cx.source.shadow()[..end].ends_with(b"}").then_some(end);
+        self.elements.json_end = matches!(cx.source.shadow()[..end].last(), Some(b'}' | b'"')).then_some(end);
         // A broken mention must not swallow the end of its zone, unless a cut shows that it was no mention.
         let is_sample = matches!(self.zone, Zone::Fence(_)) && self.output.hold.is_none();
         let runs_on = matches!(self.zone, Zone::Open) || rest == Rest::All && cx.is_cut() && !is_sample;

@@ -70,6 +70,9 @@ impl Machine {
             if self.broken.is_some() {
                 break;
             }
+            if self.may_be_closer(&call) {
+                return self.withdraw(self.calls.len() - 1, Issue::new(Code::LoneOpeningTag, call.span));
+            }
             if !call.issues.is_safe() {
                 self.abort_events(self.calls.len(), Some(&call));
                 self.broken = Some(call);
@@ -80,6 +83,14 @@ impl Machine {
             }
             self.calls.push(call);
         }
+    }
+
+    /// A lone opening tag after an unclosed call of the same tool may be that call's closing tag, less its slash.
+    fn may_be_closer(&self, call: &Call) -> bool {
+        let is_unclosed = |call: &Call| call.issues.list().iter().any(|issue| issue.code == Code::UnclosedCall);
+        call.arguments.is_empty()
+            && is_unclosed(call)
+            && self.calls.last().is_some_and(|last| last.tool == call.tool && is_unclosed(last))
     }
 
     /// The call at `index` is not safe after all, so neither are those after it.
