@@ -1,4 +1,4 @@
-// Inputs on which a target in `fuzz/` failed, cut down.
+// Inputs that broke a property of streams or of repair, most of them under a target in `fuzz/`, cut down.
 
 import { expect, test } from 'vitest'
 import { brief, parsers, streamed } from './support'

@@ -1,4 +1,4 @@
-/** V8 keeps a record of every match until a replacement ends, which for millions outgrows the text itself. */
+/** Escaping millions of matches at once takes many times the text's own memory. */
 const PIECE = 1 << 14
 
 /** The text without a character at which a call could start. */

@@ -8,12 +8,6 @@ fn fold(unit: u16) -> u16 {
     }
 }
 
-/// For names, this beats the call to `memcmp` that `==` makes.
-#[inline]
-fn is_identical(a: &[u16], b: &[u16]) -> bool {
-    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| a == b)
-}
-
 pub fn same_name(a: &[u16], b: &[u16]) -> bool {
     a.len() == b.len() && a.iter().zip(b).all(|(&a, &b)| a == b || fold(a) == fold(b))
 }
@@ -96,11 +90,11 @@ impl NameTable {
             return None;
         }
         let few = if self.names.len() <= FEW_NAMES { self.names.as_slice() } else { &[] };
-        few.iter().position(|name| is_identical(name, written)).or_else(|| self.find_by_hash(written))
+        few.iter().position(|name| **name == *written).or_else(|| self.find_by_hash(written))
     }
 
     pub fn find_exact(&self, written: &[u16]) -> Option<usize> {
-        self.find(written).filter(|&index| is_identical(self.name(index), written))
+        self.find(written).filter(|&index| self.name(index) == written)
     }
 
     fn find_by_hash(&self, written: &[u16]) -> Option<usize> {
@@ -109,7 +103,7 @@ impl NameTable {
         let (mut found, mut count) = (None, 0);
         for &(_, index) in self.hashes[first..].iter().take_while(|&&(hash, _)| hash == wanted) {
             let name = self.name(index as usize);
-            if is_identical(name, written) {
+            if name == written {
                 return Some(index as usize);
             }
             if same_name(name, written) {

@@ -122,9 +122,14 @@ impl ElementReader {
         cx.schema(self.tool)
     }
 
+    /// Whether only its look makes this element a call.
+    fn is_unlisted(&self, cx: &Context) -> bool {
+        self.tool == Some(cx.tools().unlisted())
+    }
+
     /// Whether the tool is not in the list, so that no argument of it is unknown.
     fn takes_any_argument(&self, cx: &Context) -> bool {
-        self.tool.is_none_or(|tool| tool == cx.tools().unlisted())
+        self.tool.is_none() || self.is_unlisted(cx)
     }
 
     fn declares(&self, cx: &Context, name: Span) -> bool {
@@ -225,7 +230,7 @@ impl ElementReader {
             Next::Boundary(at) if may_be_mention && !(cx.is_cut() && at == cx.source.len()) => {
                 return Ok(Some(Read::Prose(self.call.body)));
             }
-            Next::Boundary(_) if !self.has_body && self.tool == Some(cx.tools().unlisted()) => {
+            Next::Boundary(_) if !self.has_body && self.is_unlisted(cx) => {
                 return Ok(Some(Read::Prose(self.call.body)));
             }
             Next::Boundary(_) => return Ok(Some(self.close_for_model(cx, false))),

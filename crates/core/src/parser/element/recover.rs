@@ -55,7 +55,7 @@ impl ElementReader {
     /// `cp <source_file> <dest_file>`: two tags on a line, which name no tool and do not close, stand for words.
     fn is_usage_line(&self, cx: &Context, value: &OpenValue) -> bool {
         let gap = Span::new(self.call.body, value.tag.span.start());
-        self.tool == Some(cx.tools().unlisted())
+        self.is_unlisted(cx)
             && self.entries.is_empty()
             && cx.source.is_one_line(gap)
             && (!gap.is_empty() || self.origin.in_sentence && !cx.is_cut())

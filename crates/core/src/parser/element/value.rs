@@ -148,9 +148,7 @@ impl OpenValue {
             match source.finish_tag(head)? {
                 Some(tag) if tag.kind == TagKind::Close && !self.close_inner(source, head) => return Ok(Some(tag)),
                 Some(Tag { kind: TagKind::Open, .. }) => self.open.push(head.start as u32),
-                None if is_odd_opener(source, head)? => {
-                    self.open.push(head.start as u32);
-                }
+                None if is_odd_opener(source, head)? => self.open.push(head.start as u32),
                 _ => {}
             }
             *at = head.start + 1;

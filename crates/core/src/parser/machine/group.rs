@@ -135,15 +135,15 @@ impl Machine {
         if self.after_json(cx, &place)? {
             return Ok(());
         }
-        let stray_argument = self.stray_argument(cx, &place)?;
         let reopened = Wrapper::at(&place)?.and_then(|next| {
             self.group.wrappers.iter().position(|open| same_name(source.units(open.name), source.units(next.name)))
         });
         let still_open = reopened.unwrap_or(self.group.wrappers.len());
         let inherited = self.group.wrappers[..still_open].last().copied();
         let in_code = matches!(self.zone, Zone::Fence(_) | Zone::Inline(_));
-        if inherited.is_some()
-            && stray_argument.is_none()
+        if let Some(issue) = self.stray_argument(cx, &place)? {
+            self.group.report(issue);
+        } else if inherited.is_some()
             && let Start::Call(reader, wrappers) = start(cx, Place { wrapper: inherited, ..place }, false, in_code)?
         {
             self.close_wrappers_for_model(cx, still_open);
@@ -151,9 +151,6 @@ impl Machine {
             self.group.wrappers.extend(wrappers);
             self.phase = Phase::Reading(reader);
             return Ok(());
-        }
-        if let Some(issue) = stray_argument {
-            self.group.report(issue);
         }
         let awaits_end = !is_wrapped && self.group.calls.last().is_some_and(|call| call.dialect == dialect::HARMONY);
         if let Some(end) = place.token(&["call", "end"]).filter(|_| awaits_end) {

@@ -91,7 +91,9 @@ impl Machine {
             Start::Nothing => {
                 let tag = if let Mark::Tag(head) = place.mark { prose_tag(cx.source, head)? } else { None };
                 let is_open = matches!(self.zone, Zone::Open | Zone::AfterFence);
-                if is_open && let (Mark::Token(..), Some((_, closer))) = (place.mark, dialect::wrapper_closer(&place)?)
+                if is_open
+                    && matches!(place.mark, Mark::Token(..))
+                    && let Some((_, closer)) = dialect::wrapper_closer(&place)?
                 {
                     self.late_end_marker(closer);
                 }

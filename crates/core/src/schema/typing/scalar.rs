@@ -46,23 +46,22 @@ impl<'a> Typer<'a> {
         } else if is_whole {
             return self.number(shape, number, Text::Span(span), site);
         }
-        if is_inexact(shape, number, self.source.units(span)) {
-            return self.fault(Code::LosesDigits, site, "");
-        }
-        if shape.kind == Kind::Integer && has_fraction(self.source.units(span)) {
-            return self.wrong_type(shape, site);
-        }
-        self.number(shape, number, format!("{number:?}").trim_end_matches(".0").into(), site)
+        self.misfit(shape, number, &Text::Span(span), site)
+            .unwrap_or_else(|| self.number(shape, number, format!("{number:?}").trim_end_matches(".0").into(), site))
     }
 
     pub(super) fn number(&mut self, shape: &Shape, number: f64, digits: Text, site: Site) -> Value {
-        if is_inexact(shape, number, digits.units(&self.source)) {
-            return self.fault(Code::LosesDigits, site, "");
+        self.misfit(shape, number, &digits, site).unwrap_or(Value::Number(number, digits))
+    }
+
+    /// The placeholder for a number that has lost digits, or has a fraction where the schema wants none.
+    fn misfit(&mut self, shape: &Shape, number: f64, digits: &Text, site: Site) -> Option<Value> {
+        let digits = digits.units(&self.source);
+        if is_inexact(shape, number, digits) {
+            return Some(self.fault(Code::LosesDigits, site, ""));
         }
-        if shape.kind == Kind::Integer && (number.fract() != 0.0 || has_fraction(digits.units(&self.source))) {
-            return self.wrong_type(shape, site);
-        }
-        Value::Number(number, digits)
+        let is_fraction = shape.kind == Kind::Integer && (number.fract() != 0.0 || has_fraction(digits));
+        is_fraction.then(|| self.wrong_type(shape, site))
     }
 
     pub(super) fn constrain(&mut self, shape: &Shape, value: Value, site: Site) -> Value {
