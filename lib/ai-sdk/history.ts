@@ -1,7 +1,8 @@
 // The prompt as the model is sent it.
 
-import { type Toolbox, toolResponse } from '../integration/toolbox'
+import type { Toolbox } from '../integration/toolbox'
 import type { Added } from '../integration/turn'
+import { DENIED, notShown, shownResult } from '../turn/wording'
 import type { AssistantPart, Content, Message, ToolCallPart, ToolResult, UserPart } from './sdk'
 
 /** The loop's messages as the SDK has them. Each failed attempt keeps the signed reasoning that its calls need. */
@@ -85,18 +86,18 @@ export function withInstructions([first, ...rest]: readonly Message[], instructi
 
 function renderResult({ toolName, output }: ToolResult): UserPart[] {
   const status = output.type === 'execution-denied' ? 'denied' : output.type.startsWith('error') ? 'error' : undefined
-  const wrap = (body: string): UserPart => ({ type: 'text', text: toolResponse(toolName, body, status) })
+  const wrap = (body: string): UserPart => ({ type: 'text', text: shownResult(toolName, body, status) })
   switch (output.type) {
     case 'text':
     case 'error-text':
       return [wrap(output.value)]
     case 'execution-denied':
-      return [wrap(output.reason ?? 'The user did not allow this call.')]
+      return [wrap(output.reason ?? DENIED)]
     case 'content': {
       const media = output.value.filter((item) => item.type !== 'text')
       const files = media.map(asFile).filter((file) => file !== undefined)
       const lines = output.value.filter((item) => item.type === 'text').map((item) => item.text)
-      if (files.length < media.length) lines.push(`(${media.length - files.length} attached, and not shown)`)
+      if (files.length < media.length) lines.push(notShown(media.length - files.length))
       return [wrap(lines.join('\n')), ...files]
     }
     default:

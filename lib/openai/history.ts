@@ -1,7 +1,8 @@
 // The conversation as a server is sent it.
 
-import { type Toolbox, toolResponse } from '../integration/toolbox'
+import type { Toolbox } from '../integration/toolbox'
 import type { Added } from '../integration/turn'
+import { shownResult } from '../turn/wording'
 import {
   argumentsText,
   type ChatRequest,
@@ -52,7 +53,7 @@ export function asText(messages: Messages, toolbox: Toolbox): Messages {
 }
 
 function result(name: string, content: unknown): Messages[number] {
-  const text = toolResponse(name, Array.isArray(content) ? textOf(content) : argumentsText(content))
+  const text = shownResult(name, Array.isArray(content) ? textOf(content) : argumentsText(content))
   const others = otherParts(content)
   return { role: 'user', content: others.length > 0 ? [{ type: 'text', text }, ...others] : text }
 }
