@@ -18,7 +18,7 @@ describe.runIf(executablePath)('the playground', () => {
   const textOf = (selector: string) => page.locator(selector).allTextContents()
 
   beforeAll(async () => {
-    execSync('npm run --silent playground', { cwd: ROOT })
+    execSync('npm run --silent playground -- --build', { cwd: ROOT })
     browser = await chromium.launch({ executablePath })
   }, 60_000)
   afterAll(() => browser?.close())
