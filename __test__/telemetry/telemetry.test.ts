@@ -3,7 +3,14 @@ import * as diagnostics from 'node:diagnostics_channel'
 import { mkdirSync, readFileSync, renameSync } from 'node:fs'
 import { metrics } from '@opentelemetry/api'
 import { MeterProvider, MetricReader } from '@opentelemetry/sdk-metrics'
-import { runWithCorrection, type TelemetryEvent, XmlCorrectionPipeline, type XmlCorrectionOptions } from 'toolxml'
+import {
+  presets,
+  type ReplyEvent,
+  runWithCorrection,
+  type TelemetryEvent,
+  XmlCorrectionPipeline,
+  type XmlCorrectionOptions,
+} from 'toolxml'
 import { fileSink, openTelemetrySink, subscribe, TELEMETRY_CHANNEL } from 'toolxml/telemetry'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { CUT, PROSE, REPAIRABLE, SOUND } from '../replies'
@@ -49,10 +56,27 @@ describe('events', () => {
         issueTypes: ['incomplete_param'],
         attempt: 1,
         repaired: false,
+        cause: 'cut',
       },
       { ...last, type: 'reply', issueTypes: ['missing_closing_tag'], repaired: true },
       { ...last, type: 'loop', issueTypes: ['incomplete_param', 'missing_closing_tag'], reason: 'call' },
     ])
+  })
+
+  test.each([
+    ['cut', CUT, 'length'],
+    ['cut', '<read_file><path>a.', undefined],
+    ['cut', '<tool_call>{"name": "absent", "arguments": {"path": "a', 'length'],
+    ['missing_argument', '<write_to_file><path>a</path></write_to_file>', 'stop'],
+    ['invalid_value', '<read_file><path>a</pth><start_line>top</start_line></read_file>', 'stop'],
+    ['unknown_name', '<tool_call>{"name": "absent", "arguments": {}}</tool_call>', 'stop'],
+    ['markup', '<tool_call>{"name": "read_file", "arguments": {"path" 1 2}}</tool_call>', 'stop'],
+    [undefined, REPAIRABLE, 'stop'],
+    [undefined, PROSE, 'stop'],
+  ])('the cause is %s for %j', (cause, reply, finishReason) => {
+    const events = listen()
+    publishing({ tools: presets.cline }).correct(reply, { finishReason })
+    expect(events.map((event) => (event as ReplyEvent).cause)).toEqual([cause])
   })
 
   test('the four steps publish one event between them', () => {
@@ -232,11 +256,11 @@ describe('openTelemetrySink', () => {
     await loop(pipeline, CUT, SOUND)
     await loop(pipeline, SOUND)
 
-    const origin = { model: 'm', variant: 'v' }
-    const write = { ...origin, tool: 'write_to_file', dialect: 'xml' }
+    const origin = { 'gen_ai.request.model': 'm', variant: 'v' }
+    const write = { ...origin, 'gen_ai.tool.name': 'write_to_file', dialect: 'xml' }
     expect(await reader.points('toolxml.replies')).toEqual([
-      [{ ...write, outcome: 'retry', repaired: false }, 1],
-      [{ ...write, tool: 'read_file', outcome: 'call', repaired: false }, 2],
+      [{ ...write, outcome: 'retry', repaired: false, cause: 'cut' }, 1],
+      [{ ...write, 'gen_ai.tool.name': 'read_file', outcome: 'call', repaired: false }, 2],
     ])
     expect(await reader.points('toolxml.issues')).toEqual([[{ ...write, type: 'incomplete_param' }, 1]])
     expect(await reader.points('toolxml.loops')).toEqual([[{ ...origin, outcome: 'call', reason: 'call' }, 2]])

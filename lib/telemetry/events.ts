@@ -1,5 +1,9 @@
 import type { Dialect, IssueType, Outcome } from '../parser/types'
 
+/** Why a reply was a `retry`, by what would mend it. `disabled`: it needed a repair, and those were off. */
+export type FailureCause =
+  'cut' | 'missing_argument' | 'invalid_value' | 'unknown_name' | 'markup' | 'ambiguous_call' | 'disabled' | 'other'
+
 interface EventFields {
   /** Milliseconds since the epoch. */
   time: number
@@ -7,7 +11,7 @@ interface EventFields {
   variant?: string
   /** Set in shadow mode, where the event tells what correction would have done. */
   shadow?: true
-  /** The tool with the worst fault or, with no fault, the first one called. */
+  /** The tool with the worst fault or, with no fault, the first one called. Absent unless it is one of your tools. */
   tool?: string
   dialect?: Dialect
   outcome: Outcome
@@ -22,6 +26,8 @@ export interface ReplyEvent extends EventFields {
   attempt: number
   /** The outcome is `call`, and a call needed a repair. */
   repaired: boolean
+  /** Set when the outcome is `retry`. */
+  cause?: FailureCause
   /** Why the reply could not be read, when detection itself failed. */
   reason?: string
   /** With `performanceMonitoring`: all of toolxml's work on the reply, and the part of it spent parsing. */

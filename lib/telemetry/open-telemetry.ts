@@ -1,5 +1,5 @@
 import { wrongType } from '../checks'
-import type { TelemetryEvent } from './events'
+import { OTHER } from './bounded-map'
 import type { GuardOptions } from './guard'
 import { subscribe, type Subscription } from './subscribe'
 
@@ -48,37 +48,30 @@ export function openTelemetrySink(options: OpenTelemetryOptions = {}): Subscript
   const toolLabel = toolLabels()
 
   return subscribe((event) => {
-    const origin = pick(event, 'model', 'variant', 'shadow')
+    const origin = known({ 'gen_ai.request.model': event.model, variant: event.variant, shadow: event.shadow })
     if (event.timings) durations[event.type].record(event.timings.totalMs / 1000, origin)
     if (event.type === 'loop') {
       loops.add(1, { ...origin, outcome: event.outcome, reason: event.reason })
       attempts.record(event.attempt, origin)
       return
     }
-    const call = { ...origin, ...pick(event, 'dialect'), ...toolLabel(event) }
-    replies.add(1, { ...call, outcome: event.outcome, repaired: event.repaired })
+    const call = known({ ...origin, 'gen_ai.tool.name': event.tool && toolLabel(event.tool), dialect: event.dialect })
+    replies.add(1, known({ ...call, outcome: event.outcome, repaired: event.repaired, cause: event.cause }))
     for (const type of event.issueTypes) issues.add(1, { ...call, type })
   }, options)
 }
 
-/**
- * Every label is a time series, and a model can invent names without end. So a name becomes a label only once it has
- * come without an unknown name in its reply, and only so many do. The rest are `(other)`.
- */
-function toolLabels(): (event: TelemetryEvent) => Attributes {
+/** Every label is a time series, and the clients of a gateway can bring tools without end. */
+function toolLabels(): (tool: string) => string {
   const labels = new Set<string>()
-  return ({ tool, outcome, issueTypes }): Attributes => {
-    if (tool === undefined) return {}
-    const mayBeInvented = outcome === 'retry' && issueTypes.includes('unknown_name')
-    if (!mayBeInvented && labels.size < MAX_TOOL_LABELS) labels.add(tool)
-    return { tool: labels.has(tool) ? tool : '(other)' }
+  return (tool) => {
+    if (labels.size < MAX_TOOL_LABELS) labels.add(tool)
+    return labels.has(tool) ? tool : OTHER
   }
 }
 
-function pick(event: TelemetryEvent, ...keys: ('model' | 'variant' | 'shadow' | 'dialect')[]): Attributes {
-  const attributes: Attributes = {}
-  for (const key of keys) if (event[key] !== undefined) attributes[key] = event[key]
-  return attributes
+function known(attributes: Partial<Attributes>): Attributes {
+  return Object.fromEntries(Object.entries(attributes).filter(([, value]) => value !== undefined)) as Attributes
 }
 
 function globalMeter(): Meter {

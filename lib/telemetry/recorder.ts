@@ -4,12 +4,11 @@
 import { telemetryChannel } from '../host'
 import type { Outcome, ParseResult, XmlIssue } from '../parser/types'
 import { BoundedMap } from './bounded-map'
+import { causeOf } from './cause'
 import type { LoopEvent, PipelineStats, ReplyEvent, TelemetryEvent } from './events'
 import { Latencies } from './latencies'
 
 const MAX_ISSUE_TYPES = 100
-/** A model can make up a tool's name, and it must not carry a reply's text into an event. */
-const MAX_TOOL_NAME = 64
 
 export interface RecorderOptions {
   telemetryEnabled?: boolean
@@ -20,12 +19,14 @@ export interface RecorderOptions {
   shadow?: boolean
 }
 
-type Reading = Pick<ParseResult, 'outcome' | 'calls' | 'issues'>
+type Reading = Pick<ParseResult, 'outcome' | 'calls' | 'issues'> & { reason?: string }
 
 export interface ReplyRecord {
   text: string
   /** In shadow mode, the result that correction would have given. */
   result: Reading
+  /** The tools that the reply was read with. */
+  toolNames?: readonly string[]
   /** From 1. */
   attempt: number
   /** `recorder.now()` before the parse, and after it. */
@@ -43,6 +44,8 @@ export interface LoopRecord {
   attempts: number
   /** The result of each reply that came. */
   results: readonly Reading[]
+  /** The tools that the replies were read with. */
+  toolNames?: readonly string[]
   /** `recorder.now()` when the loop began. */
   started: number
   /** The time spent waiting for the model, as a sum of differences of `recorder.now()`. */
@@ -67,7 +70,7 @@ export class Recorder {
   }
 
   /** Call it once for each reply, when the work on it is done. */
-  reply({ text, result, attempt, started, detected, reason }: ReplyRecord): void {
+  reply({ text, result, toolNames, attempt, started, detected, reason }: ReplyRecord): void {
     const repaired = result.outcome === 'call' && result.calls.some((call) => call.repaired)
     this.outcomes[result.outcome]++
     if (repaired) this.repaired++
@@ -80,7 +83,9 @@ export class Recorder {
     if (!this.heard) return
 
     const { outcome } = result
-    const event: ReplyEvent = { type: 'reply', ...this.origin(result), outcome, issueTypes, attempt, repaired }
+    const origin = this.origin(result, toolNames)
+    const event: ReplyEvent = { type: 'reply', ...origin, outcome, issueTypes, attempt, repaired }
+    if (outcome === 'retry') event.cause = causeOf(result)
     if (reason !== undefined) event.reason = reason
     if (this.options.performanceMonitoring) event.timings = { totalMs, detectMs: detected - started }
     if (this.options.includeReplyText) event.text = text
@@ -88,14 +93,14 @@ export class Recorder {
   }
 
   /** Call it once for each loop, however it ended. */
-  loop({ outcome, reason, attempts, results, started, modelMs }: LoopRecord): void {
+  loop({ outcome, reason, attempts, results, toolNames, started, modelMs }: LoopRecord): void {
     this.loops.finished++
     if (attempts > 1) this.loops.retried++
     if (attempts > 1 && outcome === 'call') this.loops.recovered++
     if (!this.heard) return
 
     const issueTypes = typesOf(results.flatMap((result) => result.issues))
-    const origin = this.origin(results.at(-1))
+    const origin = this.origin(results.at(-1), toolNames)
     const event: LoopEvent = { type: 'loop', ...origin, outcome, issueTypes, attempt: attempts, reason }
     if (this.options.performanceMonitoring) event.timings = { totalMs: this.now() - started, modelMs }
     this.publish(event)
@@ -124,7 +129,7 @@ export class Recorder {
   }
 
   /** When and where an event happened. What is not known is left out. */
-  private origin(result?: Reading) {
+  private origin(result: Reading | undefined, toolNames?: readonly string[]) {
     const { model, variant, shadow } = this.options
     const faults = result?.issues.filter((issue) => issue.tool !== undefined || issue.dialect !== undefined) ?? []
     const fault = faults.find((issue) => issue.severity === 'high') ?? faults[0]
@@ -136,7 +141,8 @@ export class Recorder {
       ...(model !== undefined && { model }),
       ...(variant !== undefined && { variant }),
       ...(shadow && { shadow }),
-      ...(tool !== undefined && { tool: tool.slice(0, MAX_TOOL_NAME) }),
+      // Any other name is the model's own text, and a damaged one can hold an argument: `login(password="…")`.
+      ...(tool !== undefined && (toolNames?.includes(tool) ?? true) && { tool }),
       ...(dialect !== undefined && { dialect }),
     }
   }
