@@ -16,6 +16,9 @@ export class Failure extends Error {}
 /** Words an error of the file system, such as `cannot read a.txt: no such file or directory`. */
 export function fileFailure(verb: 'read' | 'write', name: string, error: unknown): Failure {
   if (error instanceof Failure) return error
-  const { errno, message } = error as NodeJS.ErrnoException
-  return new Failure(`cannot ${verb} ${name}: ${getSystemErrorMap().get(errno ?? 0)?.[1] ?? message}`)
+  return new Failure(`cannot ${verb} ${name}: ${systemMessage(error as Error)}`)
+}
+
+export function systemMessage({ errno, message }: NodeJS.ErrnoException): string {
+  return getSystemErrorMap().get(errno ?? 0)?.[1] ?? message
 }

@@ -1,63 +1,36 @@
 #!/usr/bin/env node
-import { parseArgs } from 'node:util'
 import { EXIT, Failure } from './failure'
 import { STDIN } from './files'
+import { commandOf, readArguments } from './flags'
 import { HELP } from './help'
 import { check, parse, repair } from './reply-commands'
 import { readReply } from './reply-input'
 import { report } from './report/command'
 import { print, printError } from './terminal'
 
-const COMMON_OPTIONS = {
-  json: { type: 'boolean' },
-  help: { type: 'boolean', short: 'h' },
-  version: { type: 'boolean', short: 'v' },
-} as const
-
-const REPLY_OPTIONS = {
-  tools: { type: 'string', short: 't' },
-  preset: { type: 'string', short: 'p' },
-  'finish-reason': { type: 'string' },
-  exact: { type: 'boolean' },
-} as const
-
-const REPORT_OPTIONS = { output: { type: 'string', short: 'o' } } as const
-
 const REPLY_COMMANDS = { parse, repair, check }
 
 async function main(args: string[]): Promise<number> {
   const { values, positionals } = readArguments(args)
-  const [command, ...files] = positionals
-  if (values.help || command === 'help') return succeed(HELP)
+  const [name, ...files] = positionals
+  if (values.help || name === 'help') return succeed(HELP)
   if (values.version) return succeed(require('../../package.json').version)
-  if (command === undefined) throw new Failure(`name a command\n\n${HELP}`)
+  if (name === undefined) throw new Failure(`name a command\n\n${HELP}`)
 
-  const isReport = command === 'report'
-  if (!isReport && !Object.hasOwn(REPLY_COMMANDS, command)) {
-    throw new Failure(`unknown command "${command}": use parse, repair, check or report`)
+  const command = commandOf(name, values)
+  if (command === 'proxy') {
+    if (files.length > 0) throw new Failure('proxy takes only flags: give the URL as --upstream URL')
+    // No other command pays for loading the server.
+    return (await import('./proxy/command')).proxy(values)
   }
-  const misplaced = Object.keys(isReport ? REPLY_OPTIONS : REPORT_OPTIONS).find((option) => option in values)
-  if (misplaced) throw new Failure(`${command} does not take --${misplaced}`)
   if (files.length === 0) {
     if (process.stdin.isTTY) throw new Failure(`${command} needs a file, or text on standard input`)
     files.push(STDIN)
   }
 
-  if (isReport) return report(files, values)
+  if (command === 'report') return report(files, values)
   if (files.length > 1) throw new Failure(`${command} takes one reply, and was given ${files.length} files`)
-  return REPLY_COMMANDS[command as keyof typeof REPLY_COMMANDS](await readReply(files[0], values), values)
-}
-
-function readArguments(args: string[]) {
-  try {
-    return parseArgs({
-      args,
-      allowPositionals: true,
-      options: { ...COMMON_OPTIONS, ...REPLY_OPTIONS, ...REPORT_OPTIONS },
-    })
-  } catch (error) {
-    throw new Failure(`${(error as Error).message.split('. ')[0]}: see toolxml --help`)
-  }
+  return REPLY_COMMANDS[command](await readReply(files[0], values), values)
 }
 
 function succeed(text: string): number {
