@@ -3,7 +3,7 @@ import { availableParallelism } from 'node:os'
 import { defineConfig } from 'vitest/config'
 
 /** These choose their engines themselves, or run no code of the package. */
-const ONCE = ['__test__/engines/**']
+const ONCE = ['__test__/engines/**', '__test__/pages/**']
 
 const forced = process.env.TOOLXML_ENGINE
 const engines = forced ? [forced] : existsSync('toolxml.wasm') ? ['native', 'wasm'] : ['native']

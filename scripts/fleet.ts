@@ -1,5 +1,6 @@
 // A scripted day of traffic, through real rollouts and correction loops, on a simulated clock. In the afternoon the
-// first model's replies start to be cut off, which the canary, with its single attempt, cannot recover from.
+// first model's replies start to be cut off, which the canary, with its single attempt, cannot recover from. The
+// variant with a new prompt makes half as many faults.
 
 import { presets, runWithCorrection, type Tool } from 'toolxml'
 import { type Alert, Rollout } from 'toolxml/rollout'
@@ -14,6 +15,8 @@ export interface Script {
   verdict: 'sound' | 'repairable' | 'unsafe' | 'text'
   tool?: string
   issueType?: string
+  /** Why an unsafe one fails. */
+  cause?: string
   finishReason?: string
 }
 
@@ -23,6 +26,7 @@ const CUT: Script = {
   verdict: 'unsafe',
   tool: 'write_to_file',
   issueType: 'incomplete_param',
+  cause: 'cut',
 }
 
 const SOUND: Script[] = [
@@ -66,6 +70,14 @@ const FAULTY: Script[] = [
     verdict: 'unsafe',
     tool: 'read_file',
     issueType: 'invalid_value',
+    cause: 'invalid_value',
+  },
+  {
+    text: '<write_to_file><path>a.ts</path></write_to_file>',
+    verdict: 'unsafe',
+    tool: 'write_to_file',
+    issueType: 'incomplete_param',
+    cause: 'missing_argument',
   },
   CUT,
 ]
@@ -102,7 +114,7 @@ export async function runFleet({ models, turns, extraTools = [], extraFaults = [
         variants: {
           control: { weight: 80 },
           canary: { weight: 10, config: { maxCorrectionAttempts: 1 } },
-          'no correction': { weight: 10, config: { enabled: false } },
+          'new prompt': { weight: 10 },
         },
         alerts: [
           {
@@ -129,13 +141,15 @@ export async function runFleet({ models, turns, extraTools = [], extraFaults = [
       const user = `user-${Math.floor(random() * 5000)}`
       const cutRate = index === 0 && time >= OUTAGE.from && time < OUTAGE.to ? 0.45 : 0
       const replies: Script[] = []
-      ledger.push({ time, model: models[index], variant: rollouts[index].variantFor(user), replies })
+      const variant = rollouts[index].variantFor(user)
+      const faultRate = (variant === 'new prompt' ? 0.04 : 0.08) * (index + 1)
+      ledger.push({ time, model: models[index], variant, replies })
       await runWithCorrection({
         messages: [],
         pipeline: rollouts[index].pipelineFor(user),
         generate() {
           clock.waitedMs += 400 - 700 * Math.log(random())
-          replies.push(random() < cutRate ? CUT : pick(random() < 0.08 * (index + 1) ? faults : SOUND))
+          replies.push(random() < cutRate ? CUT : pick(random() < faultRate ? faults : SOUND))
           return replies.at(-1)!
         },
       })

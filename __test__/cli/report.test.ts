@@ -55,6 +55,56 @@ test("the intervals are Wilson's", () => {
   ])
 })
 
+test('a time in seconds is read as seconds', () => {
+  const { from, to } = figures(eventLines({ time: 1_741_000_000.5 }, { time: 1_741_000_060_000 }))
+  expect([from, to]).toEqual(['2025-03-03T11:06:40.500Z', '2025-03-03T11:07:40.000Z'])
+})
+
+test('a model is judged by its first replies, and one with only a few comes last', () => {
+  const failed = { outcome: 'retry', cause: 'cut' }
+  const events =
+    repeat(9, { model: 'a' }) +
+    repeat(5, { model: 'a', ...failed, attempt: 2 }) +
+    eventLines(
+      { model: 'a', ...failed },
+      { model: 'a', outcome: 'text' },
+      { model: 'b', ...failed, cause: 'added later' },
+    )
+  expect(figures(events).models).toMatchObject([
+    { name: 'a', failures: { count: 1, total: 10 }, causes: [{ name: 'cut', count: 1 }] },
+    { name: 'b', failures: { count: 1, total: 1 }, causes: [{ name: 'other', count: 1 }] },
+  ])
+})
+
+test.each([
+  ['better', [30, 0], [15, 15]],
+  ['worse', [15, 15], [30, 0]],
+  ['too_few', [26, 4], [24, 6]],
+  ['too_few', [3, 0], [0, 3]],
+  ['too_few', [0, 0], [30, 0]],
+  ['same', [2000, 10], [2000, 10]],
+])('the verdict is %s for %j calls and retries against %j', (verdict, changed, before) => {
+  const arm = (variant: string | undefined, [calls, retries]: number[]) =>
+    repeat(calls, { variant }) +
+    repeat(retries, { variant, outcome: 'retry' }) +
+    eventLines({ variant, outcome: 'text' })
+  expect(figures(arm('new', changed) + arm(undefined, before)).comparisons).toMatchObject([
+    { variant: 'new', baseline: '(none)', verdict },
+  ])
+})
+
+test('the loops of a shadow pipeline, which never asks again, are not compared', () => {
+  const turn = (origin: object) => eventLines(origin, { ...origin, type: 'loop', reason: 'call' })
+  const { comparisons } = figures(
+    turn({ variant: 'control' }) + turn({ variant: 'a' }) + turn({ variant: 'b', shadow: true }),
+  )
+  expect(comparisons.map(({ variant, measure }: any) => `${variant}: ${measure}`)).toEqual([
+    'a: loopSuccess',
+    'a: firstReplySuccess',
+    'b (shadow): firstReplySuccess',
+  ])
+})
+
 test('shadow events are marked', () => {
   expect(figures(eventLines({ variant: 'a', shadow: true }, { variant: 'a' }))).toMatchObject({
     shadowReplies: 1,

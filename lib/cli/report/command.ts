@@ -2,9 +2,10 @@ import { existsSync, statSync, writeFileSync } from 'node:fs'
 import { EXIT, Failure, fileFailure } from '../failure'
 import { nameOf, readLines, STDIN } from '../files'
 import { counted, print, printError, printJson, Progress } from '../terminal'
+import { sum } from './counts'
 import { readEvent } from './event-line'
 import { page } from './page'
-import { sum, Tally } from './tally'
+import { Tally } from './tally'
 
 const DAMAGE_SHOWN = 5
 

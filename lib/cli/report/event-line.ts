@@ -3,6 +3,8 @@ import { FILE_VERSION } from '../../telemetry/protocol'
 
 /** The end of the year 9999, past which a time has no ordinary date. */
 const MAX_TIME = Date.UTC(10_000, 0) - 1
+/** As milliseconds these would be January 1970 to 1973. They are seconds, from 2001 on, as other loggers write them. */
+const SECONDS = { from: 1e9, to: 1e11 }
 
 type Check = (value: unknown) => boolean
 
@@ -28,7 +30,7 @@ const COMMON: Record<string, Check> = {
 
 /** The fields that the report reads. Others are left alone, so that a later release may add some. */
 const FIELDS = new Map<unknown, [string, Check][]>([
-  ['reply', Object.entries({ ...COMMON, repaired: isBoolean })],
+  ['reply', Object.entries({ ...COMMON, repaired: isBoolean, cause: optional(isString) })],
   ['loop', Object.entries({ ...COMMON, reason: isString })],
 ])
 
@@ -45,5 +47,7 @@ export function readEvent(line: string): TelemetryEvent | string {
   const fields = FIELDS.get(record.type)
   if (!fields) return '"type" is missing or wrong'
   for (const [name, check] of fields) if (!check(record[name])) return `"${name}" is missing or wrong`
-  return record as unknown as TelemetryEvent
+  const event = record as unknown as TelemetryEvent
+  if (event.time >= SECONDS.from && event.time < SECONDS.to) event.time *= 1000
+  return event
 }

@@ -9,6 +9,13 @@ export function percent(rate: number | undefined): string {
   return rate === undefined ? NONE : `${(100 * rate).toFixed(1)}%`
 }
 
+/** A difference of rates in percentage points, with its sign. */
+export function points(difference: number): string {
+  const size = Math.abs(100 * difference)
+  // An end of an interval that is just past 0 decides the verdict, and must not show as 0.0.
+  return `${difference < 0 ? '−' : '+'}${size > 0 && size < 0.05 ? size.toPrecision(1) : size.toFixed(1)}`
+}
+
 export function duration(ms: number | undefined): string {
   if (ms === undefined) return NONE
   const [value, unit] = ms < 1 ? [ms * 1000, 'µs'] : ms < 1000 ? [ms, 'ms'] : [ms / 1000, 's']

@@ -1,11 +1,14 @@
 import type { LatencySummary } from '../../telemetry/events'
 import { counted } from '../terminal'
-import { type Bar, bars, interval, percentileBars, timelineChart } from './charts'
+import { answers, causes, models, variants } from './answers'
+import { type Bar, bars, percentileBars, timelineChart } from './charts'
+import { type NamedCount, sum } from './counts'
 import { duration, moment, percent, period, whole } from './format'
-import { type Content, Html, html } from './html'
+import { Html, html } from './html'
+import { disclosure, empty, section, table } from './layout'
 import type { Share } from './share'
 import { STYLE } from './style'
-import { type IssueRow, type NamedCount, type Report, sum } from './tally'
+import type { IssueRow, Report } from './tally'
 import { type Kind, KINDS } from './timeline'
 
 const KIND_LABELS: Record<Kind, string> = {
@@ -39,7 +42,8 @@ export function page(report: Report): string {
           ${notes.map((note) => note && html`<p class="note">${note}</p>`)}
         </header>
         <main>
-          ${headline(report)} ${outcomes(report)} ${variants(report)} ${success(report)} ${latency(report)}
+          ${answers(report)} ${models(report)} ${causes(report)} ${variants(report)} ${totals(report)}
+          ${outcomes(report)} ${success(report)} ${latency(report)}
           ${issues('model', report.issuesByModel, report.issueTypes)}
           ${issues('tool', report.issuesByTool, report.issueTypes)}
         </main>
@@ -47,15 +51,7 @@ export function page(report: Report): string {
     </html>`.source
 }
 
-function section(id: string, title: string, caption: string, content: Content): Html {
-  return html`<section id="${id}">
-    <h2>${title}</h2>
-    <p>${caption}</p>
-    <div class="scroll">${content || html`<p class="empty">Nothing to show.</p>`}</div>
-  </section>`
-}
-
-function headline(report: Report): Html {
+function totals(report: Report): Html {
   const tile = (title: string, value: string, detail: string) =>
     html`<div>
       <h2>${title}</h2>
@@ -64,11 +60,11 @@ function headline(report: Report): Html {
     </div>`
   const rateTile = (title: string, { rate, count, total }: Share, noun: string) =>
     tile(title, percent(rate), `${whole(count)} of ${whole(total)} ${noun}`)
-  return html`<div id="headline">
-    ${tile('Replies', whole(report.replies), `and ${counted(report.loops, 'correction loop')}`)}
+  return html`<div id="totals">
+    ${tile('Replies', whole(report.replies), `and ${counted(report.retrySuccess.total, 'correction loop')}`)}
     ${rateTile('First reply usable', report.firstReplySuccess, 'call attempts')}
     ${rateTile('Repair success', report.repairSuccess, 'malformed')}
-    ${rateTile('Retry success', report.retrySuccess, 'retried loops')}
+    ${rateTile('Retry success', report.retrySuccess, 'correction loops')}
     ${tile('Time for a reply, p95', duration(report.latency.reply?.p95), 'spent in toolxml')}
   </div>`
 }
@@ -77,57 +73,20 @@ function outcomes({ replies, outcomes: counts, timeline }: Report): Html {
   const legend = KINDS.map(
     (kind) => html`<li><i class="${kind}"></i>${KIND_LABELS[kind]} <b>${whole(counts[kind])}</b></li>`,
   )
+  const rows = timeline.steps.map((step) => ({
+    name: moment(step.start),
+    cells: KINDS.map((kind) => ({ content: whole(step[kind]) })),
+  }))
+  const figures = table(
+    'From',
+    KINDS.map((kind) => KIND_LABELS[kind]),
+    rows,
+  )
   const chart = html`<ul class="legend">
       ${legend}
     </ul>
-    ${replies > 0 && timelineChart(timeline)}`
+    ${replies > 0 && [timelineChart(timeline), disclosure('The chart as a table', figures)]}`
   return section('outcomes', 'Outcomes over time', `Replies every ${period(timeline.stepMs)}.`, chart)
-}
-
-function variants(report: Report): Html {
-  const measures = ['firstReplySuccess', 'loopSuccess'] as const
-  // Each axis starts at the tenth below its lowest interval, so that rates near 100% can be told apart.
-  const floors = measures.map(
-    (measure) => Math.floor(10 * Math.min(0.9, ...report.variants.map((variant) => variant[measure].low ?? 1))) / 10,
-  )
-  const rows = report.variants.map(
-    (variant) =>
-      html`<tr>
-        <th title="${variant.name}">${variant.name}</th>
-        <td>${whole(variant.replies)}</td>
-        ${measures.map((measure, index) => html`<td class="plot">${interval(variant[measure], floors[index])}</td>`)}
-        <td>${duration(variant.latency.reply?.p95)}</td>
-        <td>${duration(variant.latency.loop?.p95)}</td>
-      </tr>`,
-  )
-  const axes = floors.map(
-    (floor) =>
-      html`<td class="plot">
-        <div class="axis"><span>${Math.round(100 * floor)}%</span><span>100%</span></div>
-      </td>`,
-  )
-  const table = html`<table class="grid">
-    <thead>
-      <tr>
-        <th>Variant</th>
-        <th>Replies</th>
-        <th class="plot">First reply usable</th>
-        <th class="plot">Loop ends in a call</th>
-        <th>Reply p95</th>
-        <th>Loop p95</th>
-      </tr>
-    </thead>
-    <tbody>
-      ${rows}
-    </tbody>
-    <tfoot>
-      <tr>
-        <td colspan="2"></td>
-        ${axes}
-      </tr>
-    </tfoot>
-  </table>`
-  return section('variants', 'Variants', 'Each rate with its 95% confidence interval.', rows.length > 0 && table)
 }
 
 function success({ repairSuccess: repair, retrySuccess: retry, unrecovered }: Report): Html {
@@ -155,7 +114,7 @@ function latency({ latency: { reply, loop } }: Report): Html {
   const chart = (title: string, summary?: LatencySummary) =>
     summary && [html`<h3>${title} <span>slowest ${duration(summary.max)}</span></h3>`, percentileBars(summary)]
   const charts = [chart('A reply, in toolxml', reply), chart('A whole loop, with the model', loop)]
-  const advice = html`<p class="empty">No timings. Turn on <code>performanceMonitoring</code> to record them.</p>`
+  const advice = empty(html`No timings. Turn on <code>performanceMonitoring</code> to record them.`)
   return section('latency', 'Latency', 'Percentiles of the events that have timings.', reply || loop ? charts : advice)
 }
 
@@ -166,31 +125,18 @@ function issues(subject: 'model' | 'tool', allRows: IssueRow[], types: NamedCoun
   const worst = Math.max(0, ...rows.map((row) => (row.types[0]?.count ?? 0) / row.replies))
   const cell = (row: IssueRow, type: string) => {
     const count = row.types.find(({ name }) => name === type)?.count ?? 0
-    const rate = count / row.replies
-    return html`<td class="heat" style="--heat:${(rate / worst).toFixed(2)}" title="${percent(rate)} of its replies">
-      ${whole(count)}
-    </td>`
+    return { content: whole(count), heat: count / row.replies / worst }
   }
-  const lines = rows.map(
-    (row) =>
-      html`<tr>
-        <th title="${row.name}">${row.name}</th>
-        <td>${whole(row.replies)}</td>
-        ${columns.map((type) => cell(row, type))}
-      </tr>`,
-  )
-  const table = html`<table class="grid">
-    <thead>
-      <tr>
-        <th>${subject === 'model' ? 'Model' : 'Tool'}</th>
-        <th>Replies</th>
-        ${columns.map((type) => html`<th title="${type}">${type}</th>`)}
-      </tr>
-    </thead>
-    <tbody>
-      ${lines}
-    </tbody>
-  </table>`
+  const lines = rows.map((row) => ({
+    name: row.name,
+    cells: [{ content: whole(row.replies) }, ...columns.map((type) => cell(row, type))],
+  }))
+  const grid = table(subject === 'model' ? 'Model' : 'Tool', ['Replies', ...columns], lines)
   const caption = `Replies that had each type, shaded by their share of the ${subject}’s replies.`
-  return section(`issues-by-${subject}`, `Issue types by ${subject}`, caption, types.length > 0 && table)
+  return section(
+    `issues-by-${subject}`,
+    `Issue types by ${subject}`,
+    caption,
+    types.length > 0 ? grid : empty('No reply had an issue.'),
+  )
 }

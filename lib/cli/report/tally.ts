@@ -1,20 +1,22 @@
 // Adds events up as they stream by. Nothing is kept for one event, so memory does not grow with their number.
 
-import { BoundedMap } from '../../telemetry/bounded-map'
+import { BoundedMap, OTHER } from '../../telemetry/bounded-map'
 import type { LatencySummary, LoopEvent, ReplyEvent, TelemetryEvent } from '../../telemetry/events'
 import { Latencies } from '../../telemetry/latencies'
+import { causeOfEvent } from './causes'
+import { compare, type Comparison, MIN_SAMPLES } from './comparison'
+import { Counter, label, largestFirst, type NamedCount, sum, UNNAMED } from './counts'
 import { type Share, share } from './share'
 import { type Kind, type KindCounts, noKinds, Timeline, type TimelineSummary } from './timeline'
 
 const MAX_NAMES = 200
-const MAX_NAME_LENGTH = 200
 const MAX_VARIANTS = 30
-const MAX_TYPES = 50
-const UNNAMED = '(none)'
+const SHADOW = ' (shadow)'
 
 export interface Figures {
   replies: number
   outcomes: KindCounts
+  /** The turns that ran in a loop, whether or not it asked again. */
   loops: number
   /** Of the first replies that meant a call, those that gave one. */
   firstReplySuccess: Share
@@ -27,9 +29,14 @@ export interface Figures {
   latency: { reply?: LatencySummary; loop?: LatencySummary }
 }
 
-export interface NamedCount {
+export interface ModelRow {
   name: string
-  count: number
+  /** Of the first replies that meant a call, those that gave none. Later attempts would count one fault again. */
+  failures: Share
+  /** Why those failed. */
+  causes: NamedCount[]
+  /** The first replies that gave a call once they were repaired. */
+  repaired: number
 }
 
 export interface IssueRow {
@@ -48,6 +55,12 @@ export interface Report extends Figures {
   shadowReplies: number
   from?: string
   to?: string
+  /** By failure rate. Those with only a few call attempts come last. */
+  models: ModelRow[]
+  /** Why first replies failed. */
+  causes: NamedCount[]
+  /** Each other variant against the baseline. */
+  comparisons: Comparison[]
   timeline: TimelineSummary
   /** Why the loops that asked the model again did not end in a call. */
   unrecovered: NamedCount[]
@@ -65,6 +78,8 @@ export class Tally {
   private to = -Infinity
   private readonly all = new Group()
   private readonly variants = new BoundedMap(MAX_VARIANTS, () => new Group())
+  private readonly models = new BoundedMap(MAX_NAMES, () => ({ ...noKinds(), causes: new Counter() }))
+  private readonly causes = new Counter()
   private readonly timeline = new Timeline()
   private readonly unrecovered = new Counter()
   private readonly issueTypes = new Counter()
@@ -75,7 +90,7 @@ export class Tally {
     this.events++
     this.from = Math.min(this.from, event.time)
     this.to = Math.max(this.to, event.time)
-    const variant = this.variants.at(label(event.variant) + (event.shadow ? ' (shadow)' : ''))
+    const variant = this.variants.at(label(event.variant) + (event.shadow ? SHADOW : ''))
     if (event.type === 'loop') {
       this.all.addLoop(event)
       variant.addLoop(event)
@@ -86,14 +101,30 @@ export class Tally {
     variant.addReply(event)
     this.timeline.add(event.time, kindOf(event))
     if (event.shadow) this.shadowReplies++
+    if (event.attempt <= 1) this.addFirstReply(event)
     const types = new Set(event.issueTypes)
     for (const type of types) this.issueTypes.add(type)
     this.byModel.add(event.model, types)
     this.byTool.add(event.tool, types)
   }
 
+  private addFirstReply(event: ReplyEvent): void {
+    const model = this.models.at(label(event.model))
+    model[kindOf(event)]++
+    if (event.outcome !== 'retry') return
+    const cause = causeOfEvent(event)
+    model.causes.add(cause)
+    this.causes.add(cause)
+  }
+
   report(): Report {
-    const variants = this.variants.entries().map(([name, group]) => ({ name, ...group.figures() }))
+    const models = this.models.entries().map(([name, { sound, repaired, retry, causes }]) => {
+      return { name, failures: share(retry, sound + repaired + retry), causes: causes.counts(), repaired }
+    })
+    const variants = largestFirst(
+      this.variants.entries().map(([name, group]) => ({ name, ...group.figures() })),
+      (variant) => variant.replies,
+    )
     return {
       version: 1,
       events: this.events,
@@ -101,14 +132,27 @@ export class Tally {
       shadowReplies: this.shadowReplies,
       ...(this.events > 0 && { from: new Date(this.from).toISOString(), to: new Date(this.to).toISOString() }),
       ...this.all.figures(),
+      models: largestFirst(models, ({ failures: { rate = -1, total } }) => (total < MIN_SAMPLES ? rate - 2 : rate)),
+      causes: this.causes.counts(),
+      comparisons: comparisonsOf(variants),
       timeline: this.timeline.summary(),
       unrecovered: this.unrecovered.counts(),
       issueTypes: this.issueTypes.counts(),
       issuesByModel: this.byModel.rows(),
       issuesByTool: this.byTool.rows(),
-      variants: largestFirst(variants, (variant) => variant.replies),
+      variants,
     }
   }
+}
+
+/** The baseline is `control`, else the events with no variant, else the largest variant. */
+function comparisonsOf(variants: Report['variants']): Comparison[] {
+  const arms = variants
+    .filter(({ name }) => name !== OTHER)
+    .map((variant) => ({ ...variant, shadow: variant.name.endsWith(SHADOW) }))
+  const named = (wanted: string) => arms.find(({ name }) => name === wanted)
+  const baseline = named('control') ?? named(UNNAMED) ?? arms.find(({ shadow }) => !shadow) ?? arms[0]
+  return arms.filter((arm) => arm !== baseline).flatMap((arm) => compare(arm, baseline))
 }
 
 /** The figures of all events, or of one variant's. */
@@ -146,19 +190,6 @@ class Group {
   }
 }
 
-class Counter {
-  private readonly names = new BoundedMap(MAX_TYPES, () => ({ count: 0 }))
-
-  add(name: string): void {
-    this.names.at(label(name)).count++
-  }
-
-  counts(): NamedCount[] {
-    const counts = this.names.entries().map(([name, { count }]) => ({ name, count }))
-    return largestFirst(counts, ({ count }) => count)
-  }
-}
-
 class IssueTable {
   private readonly names = new BoundedMap(MAX_NAMES, () => ({ replies: 0, types: new Counter() }))
 
@@ -174,21 +205,6 @@ class IssueTable {
   }
 }
 
-export function sum(counts: number[]): number {
-  return counts.reduce((total, count) => total + count, 0)
-}
-
 function kindOf({ outcome, repaired }: ReplyEvent): Kind {
   return outcome !== 'call' ? outcome : repaired ? 'repaired' : 'sound'
-}
-
-function label(name: string | undefined): string {
-  if (!name) return UNNAMED
-  // A slice would keep the whole of a huge name alive. Going through a buffer makes a copy.
-  return name.length > MAX_NAME_LENGTH ? `${Buffer.from(name.slice(0, MAX_NAME_LENGTH))}…` : name
-}
-
-/** Ties go by name, so the order of the files does not show in the report. */
-function largestFirst<Row extends { name: string }>(rows: Row[], size: (row: Row) => number): Row[] {
-  return rows.toSorted((a, b) => size(b) - size(a) || (a.name < b.name ? -1 : 1))
 }
