@@ -235,7 +235,17 @@ export class XmlCorrectionPipeline<Tools extends ToolRecord = any, Validates ext
       found = this.applySettings(parse ? parse() : this.repair(reply, options), textOf(reply))
     } catch (error) {
       const reason = 'detection_failed'
-      found = { outcome: 'retry', calls: [], text: '', reasoning: '', issues: [], message: reply, reason, error }
+      found = {
+        outcome: 'retry',
+        calls: [],
+        quotedCalls: [],
+        text: '',
+        reasoning: '',
+        issues: [],
+        message: reply,
+        reason,
+        error,
+      }
     }
     const detected = this.recorder.now()
     const rescued = found.reason || !(this.corrects || this.shadow) ? found : this.rescue(found, reply, options)

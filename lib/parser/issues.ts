@@ -42,6 +42,10 @@ const WORDS = {
     'The reply goes on with a tool result that no tool gave. It was dropped, with all after it.',
     'Stop after the call, and wait for its result.',
   ],
+  quoted_call: (f) => [
+    `${f.call} stands in ${f.detail}, so it is a quotation and was not run.`,
+    'To make a call, end the reply with it, on lines of its own and outside any code fence.',
+  ],
 
   unclosed_call: (f) => [`The closing tag of ${f.call} is missing.`, 'End the call with its closing tag.'],
   unclosed_argument: (f) => [

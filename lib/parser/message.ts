@@ -96,7 +96,7 @@ export function readMessage(
   const answer = readPart(message.text, { part: 'text' })
   const text = repairs ? readRepairedText(tape, message.text) : ''
   let isBroken = readPart(message.reasoning, { part: 'reasoning' }).outcome === 'retry' || answer.outcome === 'retry'
-  const { calls } = answer
+  const { calls, quotedCalls } = answer
   const repaired: RepairedMessage['toolCalls'] = []
   const ids = new Set(message.toolCalls.map(({ id }) => id))
   const count = tape.int()
@@ -114,7 +114,7 @@ export function readMessage(
 
   const outcome = isBroken ? 'retry' : calls.length > 0 ? 'call' : 'text'
   const reasoning = message.reasoning + answer.reasoning
-  const joined: ParseResult = { outcome, calls, text: answer.text, reasoning, issues: [] }
+  const joined: ParseResult = { outcome, calls, quotedCalls, text: answer.text, reasoning, issues: [] }
   if (omittedIssues > 0) joined.omittedIssues = omittedIssues
   const result = addIssues(joined, issues, names.maxIssues)
   if (!repairs) return result

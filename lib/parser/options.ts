@@ -9,7 +9,7 @@ const LIMITS = { maxLength: [MAX_LENGTH, 2 ** 28], maxDepth: [128, 512], maxIssu
 /** Checks the options, and writes them as the JSON that the core takes. The core checks the markers, and what aliases name. */
 export function coreOptions(options: ReadingOptions): { json: string; maxLength: number; defaultDialect: Dialect } {
   const { maxLength, maxDepth, maxIssues } = limitsOf(options.limits)
-  const { markers, flatJson, bareText, layouts } = options
+  const { markers, flatJson, bareText, layouts, unmarked } = options
   const dialects = dialectsOf(options.dialects)
   const json = JSON.stringify({
     dialects,
@@ -22,7 +22,9 @@ export function coreOptions(options: ReadingOptions): { json: string; maxLength:
     decodeEntities: namesOf(options, 'decodeEntities'),
     verbatim: namesOf(options, 'verbatim'),
     aliases: aliasesOf(options.aliases),
-    unknownArguments: unknownArgumentsOf(options.unknownArguments),
+    unknownArguments: choiceOf(options, 'unknownArguments', 'keep', 'retry'),
+    fences: choiceOf(options, 'fences', 'quote', 'run'),
+    unmarked,
     flatJson,
     bareText,
     layouts,
@@ -72,10 +74,11 @@ function namesOf(options: ReadingOptions, option: 'decodeEntities' | 'verbatim')
   throw wrongType(`options.${option}`, 'an array of argument names', names)
 }
 
-function unknownArgumentsOf(choice: unknown = 'keep'): string {
-  if (choice === 'keep' || choice === 'retry') return choice
+function choiceOf(options: ReadingOptions, name: 'unknownArguments' | 'fences', usual: string, other: string): string {
+  const { [name]: choice = usual }: Partial<Record<typeof name, unknown>> = options
+  if (choice === usual || choice === other) return choice as string
   const given = typeof choice === 'string' ? JSON.stringify(choice) : typeof choice
-  throw new TypeError(`options.unknownArguments must be 'keep' or 'retry', not ${given}`)
+  throw new TypeError(`options.${name} must be '${usual}' or '${other}', not ${given}`)
 }
 
 function aliasesOf(aliases: Aliases | undefined): Aliases | undefined {

@@ -44,13 +44,25 @@ export interface Names {
 }
 
 export function readResult(tape: TapeReader, names: Names): ParseResult {
-  const toolNames = names.tools
   const isBroken = tape.flag()
+  const calls = readCalls(tape, names)
+  const quotedCalls = readCalls(tape, names)
+  const outcome = isBroken ? 'retry' : calls.length > 0 ? 'call' : 'text'
+  const text = readPieces(tape)
+  const reasoning = readPieces(tape)
+  const omittedIssues = tape.int()
+  const result: ParseResult = { outcome, calls, quotedCalls, text, reasoning, issues: readIssues(tape, names.tools) }
+  if (omittedIssues > 0) result.omittedIssues = omittedIssues
+  if (names.hasLayouts) result.layout = readLayout(tape, calls.length, isBroken)
+  return result
+}
+
+function readCalls(tape: TapeReader, names: Names): ToolCall[] {
   const calls: ToolCall[] = []
   for (let left = tape.int(); left > 0; left--) {
     const tool = tape.int()
     calls.push({
-      name: tool < toolNames.length ? toolNames[tool] : tape.text(),
+      name: tool < names.tools.length ? names.tools[tool] : tape.text(),
       args: readArguments(tape, names.arguments[tool]),
       dialect: dialectNames![tape.int()],
       start: tape.int(),
@@ -58,14 +70,7 @@ export function readResult(tape: TapeReader, names: Names): ParseResult {
       repaired: tape.flag(),
     })
   }
-  const outcome = isBroken ? 'retry' : calls.length > 0 ? 'call' : 'text'
-  const text = readPieces(tape)
-  const reasoning = readPieces(tape)
-  const omittedIssues = tape.int()
-  const result: ParseResult = { outcome, calls, text, reasoning, issues: readIssues(tape, toolNames) }
-  if (omittedIssues > 0) result.omittedIssues = omittedIssues
-  if (names.hasLayouts) result.layout = readLayout(tape, calls.length, isBroken)
-  return result
+  return calls
 }
 
 /** What follows a result when repairs were asked for. */
@@ -155,7 +160,8 @@ function readIssue(tape: TapeReader, index: number, call: CallFacts, toolNames: 
   const hasFix = tape.flag()
   const fix = tape.text()
   const argument = tape.text()
-  const facts = new IssueFacts(call, argument, tape.text(), toolNames)
+  const of = code === 'quoted_call' ? { ...call, isKnown: true } : call
+  const facts = new IssueFacts(of, argument, tape.text(), toolNames)
   const issue = wordIssue(code, index, location, originalContent, facts)
   if (hasFix) issue.correctedContent = fix
   return issue

@@ -37,6 +37,13 @@ export interface ReadingOptions {
   aliases?: Aliases
   /** An argument that the schema does not list: `'keep'` (the default) passes it on with a note, `'retry'` refuses the call. */
   unknownArguments?: 'keep' | 'retry'
+  /**
+   * A call in a code fence beside prose: `'quote'` (the default) leaves it in the text. `'run'` is for a prompt that
+   * teaches fenced calls: a fence that holds only calls then counts as the open.
+   */
+  fences?: 'quote' | 'run'
+  /** @internal Where a call with no marker runs: at an edge of the reply (the default), only as all of it, or never. */
+  unmarked?: 'edge' | 'alone' | 'never'
   /** @internal Reads an unknown snake_case element with child elements as a call. */
   unlistedTools?: boolean
   /** @internal A reply that is only `{"tool": "read_file", "path": "a"}` is a call. */

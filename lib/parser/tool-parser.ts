@@ -127,7 +127,7 @@ export class ToolParser<Tools extends ToolRecord = any, Validates extends boolea
       id === undefined
         ? { name, args, dialect: 'json', start, end, repaired: false, toolCallIndex: 0 }
         : { name, args, dialect: 'json', start, end, repaired: false, id, toolCallIndex: 0 }
-    return { outcome: 'call', calls: [call], text: '', reasoning: '', issues: [] }
+    return { outcome: 'call', calls: [call], quotedCalls: [], text: '', reasoning: '', issues: [] }
   }
 
   #validated(result: ParseResult, reply: string | ReplyMessage): ParseResult {

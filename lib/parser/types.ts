@@ -77,6 +77,11 @@ export interface ParseResult<Call = ToolCall> {
   outcome: Outcome
   /** In order. For `retry`, the whole calls before the broken one. */
   calls: Call[]
+  /**
+   * The whole calls that the reply only quotes, as in a code fence beside prose. They stay in `text`. Never run one
+   * unless a person has agreed. No validator has seen their `args`.
+   */
+  quotedCalls: ToolCall[]
   /** The prose, untrimmed, without calls and reasoning. */
   text: string
   /** The content of the reasoning blocks. */

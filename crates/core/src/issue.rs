@@ -44,6 +44,7 @@ codes! {
     Note, "low" {
         UnknownArgument = "unknown_argument", "unknown_name", 0.5;
         MadeUpResult = "made_up_result", "ambiguous_call", 0.9;
+        QuotedCall = "quoted_call", "ambiguous_call", 0.8;
     }
     Repair, "low" {
         SpaceInTag = "space_in_tag", "extra_whitespace", 1.0;

@@ -21,4 +21,5 @@ pub mod rules;
 pub mod scan;
 pub mod schema;
 pub mod tape;
+mod vocabulary;
 pub mod walk;

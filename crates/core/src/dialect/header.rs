@@ -3,7 +3,7 @@
 
 use super::markers::Fixed;
 use super::{
-    DialectId, Family, Lexer, Mark, Marker, Opening, Place, Role, Wrapper, is_reasoning_word, named, spells, spells_any,
+    DialectId, Family, Lexer, Mark, Marker, Opening, Place, Role, Wrapper, is_reasoning_word, spells, spells_any,
 };
 use crate::issue::{Code, Issue};
 use crate::scan::{END, Scan, Span};
@@ -16,7 +16,7 @@ impl Lexer<'_> {
     pub(super) fn header(&self, start: &Place) -> Scan<Option<Opening>> {
         let source = self.source;
         let (mut place, mut recipient, mut is_damaged) = (*start, None, false);
-        let (mut has_channel, mut is_analysis, mut has_tokens) = (false, false, false);
+        let (mut has_channel, mut is_analysis, mut is_final, mut has_tokens) = (false, false, false, false);
         let (body, is_whole) = loop {
             if place.at > start.at + MAX_HEADER {
                 return Ok(None);
@@ -57,6 +57,7 @@ impl Lexer<'_> {
                 return Ok(None);
             }
             is_analysis |= spells(source, word, "analysis") || has_channel && is_reasoning_word(source.bytes(word));
+            is_final |= spells(source, word, "final");
             place = self.place_after(word.end())?;
         };
         // With no token, `to=` is a header only before a tool.
@@ -70,15 +71,14 @@ impl Lexer<'_> {
         let marker = match recipient {
             _ if is_for(&["assistant"]) => Marker::Result,
             _ if is_for(&["self", "developer"]) => reasoning,
-            // Muse quotes its own markup to the user, and never calls with it there.
-            _ if is_for(&["user", "commentary"]) => Marker::Message { quotes: named("invoke") },
+            _ if is_for(&["user", "commentary"]) => Marker::Message { is_answer: true },
             Some(recipient) => {
                 let span = Span::new(start.at, body);
                 let issue = (is_damaged || !is_whole).then(|| Box::new(Issue::new(Code::DamagedMarker, span)));
                 return Ok(Some(Opening::Header(Wrapper::header(span, self.name_in(recipient)), issue)));
             }
             None if is_analysis || is_whole && has_tokens && !has_channel => reasoning,
-            None => Marker::Message { quotes: None },
+            None => Marker::Message { is_answer: is_final },
         };
         Ok(Some(Opening::Marker(marker, body)))
     }

@@ -4,13 +4,10 @@ use super::markers::{Fixed, Literal, Meaning, Notation, Roles};
 use super::{Brackets, Family, Markers, Role, Rows};
 use crate::scan::{END, Head, MAX_NAME, Scan, Source, Span, Tag, TagKind, is_bar, is_name_unit, is_space, utf16};
 use crate::schema::{Tools, same_name};
+use crate::vocabulary::{CALL_WORDS, CLOSING_WORDS, REASONING_WORDS, RESULT_WORDS};
 
 const MAX_TOKEN: usize = 64;
 const MAX_AFFIX: usize = 32;
-const REASONING_WORDS: &[&str] = &["think", "thought", "reason"];
-pub const CALL_WORDS: &[&str] = &["tool", "call", "function", "action"];
-const RESULT_WORDS: &[&str] = &["result", "response", "output"];
-const CLOSING_WORDS: &[&str] = &["/", "end", "close", "stop", "suffix", "finish", "done"];
 
 #[derive(Clone, Copy, Debug)]
 pub enum Mark {

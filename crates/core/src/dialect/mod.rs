@@ -14,9 +14,7 @@ mod wrapper;
 mod write;
 
 pub use argument::{ArgumentTag, Form};
-pub use lexer::{
-    CALL_WORDS, Lexer, Mark, Place, is_call_word, is_closing_word, is_reasoning_word, says, spells, spells_any,
-};
+pub use lexer::{Lexer, Mark, Place, is_call_word, is_closing_word, is_reasoning_word, says, spells, spells_any};
 pub use markers::{Family, Markers, Role};
 pub use opening::{JsonOpening, Marker, Naming, Opening, Position, TagsOpening};
 pub use wrapper::{Closing, Wrapper};

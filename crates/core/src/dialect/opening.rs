@@ -39,9 +39,9 @@ pub enum Opening {
 pub enum Marker {
     Reasoning(Family),
     ReasoningEnd,
-    /// One part of the model's turn ends, or one for the user starts. Calls in the dialect `quotes` are text in it.
+    /// One part of the model's turn ends, or one for the user starts. Nothing in an answer is a call.
     Message {
-        quotes: Option<DialectId>,
+        is_answer: bool,
     },
     EndOfTurn,
     /// The model goes on to write another turn: its own, or another speaker's.
@@ -123,7 +123,10 @@ impl Lexer<'_> {
         let marker = match () {
             () if place.is_ordinary() || place.opens(Role::Wrapper) => return Ok(None),
             () if place.opens(Role::Reasoning) => Marker::Reasoning(place.family()),
-            () if place.is(Role::Section) || place.is(Role::Speaker) => Marker::Message { quotes: None },
+            () if place.opens(Role::Section) && spells(self.source, place.stem, "response") => {
+                Marker::Message { is_answer: true }
+            }
+            () if place.is(Role::Section) || place.is(Role::Speaker) => Marker::Message { is_answer: false },
             () if place.closes(Role::Reasoning) => Marker::ReasoningEnd,
             () if place.is(Role::Result) => Marker::Result,
             () if place.is(Role::NextTurn) => Marker::NextTurn { is_own: false },
@@ -150,18 +153,18 @@ impl Lexer<'_> {
             return Ok((Marker::Reasoning(Fixed::UnknownReasoning as Family), end));
         }
         if is_own && let Some(recipient) = self.source.eat(word.end(), " -> ")? {
-            return Ok((Marker::Message { quotes: None }, self.bare_name(recipient)?.end()));
+            return Ok((Marker::Message { is_answer: false }, self.bare_name(recipient)?.end()));
         }
         Ok(match () {
             () if next.is_byte(b"\n") && spells(self.source, word, "think") => {
                 (Marker::Reasoning(Fixed::UnknownReasoning as Family), word.end())
             }
             () if next.is_byte(b"\n") && spells(self.source, word, "answer") => {
-                (Marker::Message { quotes: None }, word.end())
+                (Marker::Message { is_answer: false }, word.end())
             }
             () if is_role && next.at == word.end() && !next.is_byte(b" (") => (Marker::NextTurn { is_own }, word.end()),
             // Inkling repeats the tool's name here.
-            () => (Marker::Message { quotes: None }, if next.opens(Role::Wrapper) { word.end() } else { at }),
+            () => (Marker::Message { is_answer: false }, if next.opens(Role::Wrapper) { word.end() } else { at }),
         })
     }
 

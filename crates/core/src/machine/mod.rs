@@ -31,6 +31,8 @@ pub struct Reply {
     pub calls: Vec<Call>,
     /// The call after those that is not. With one, the outcome is a retry.
     pub broken: Option<Call>,
+    /// The whole calls that are only quoted. They stay in the text.
+    pub quoted: Vec<Call>,
     pub text: Vec<Span>,
     pub reasoning: Vec<Span>,
     /// The work that reading it took beyond one pass: units read again, and steps that did not move on.

@@ -27,25 +27,15 @@ impl Transcript {
     /// Spans point into `source`, which the reader must have.
     pub fn reply(&mut self, tape: &mut Tape, parser: &Parser, source: &Source, reply: &Reply) {
         tape.flag(reply.broken.is_some());
-        tape.int(reply.calls.len());
-        for call in &reply.calls {
-            let tool = call.tool.unwrap_or_default();
-            tape.int(tool);
-            if parser.tools.name(tool).is_none() {
-                tape.text(&call.written_name);
-            }
-            arguments(tape, parser.tools.get(tool), source, &call.arguments);
-            tape.int(crate::dialect::name_index(call.dialect));
-            tape.span(call.span);
-            tape.flag(call.issues.is_repaired());
-        }
+        calls(tape, parser, source, &reply.calls);
+        calls(tape, parser, source, &reply.quoted);
         for pieces in [&reply.text, &reply.reasoning] {
             tape.int(pieces.len());
             for &piece in pieces {
                 tape.span(piece);
             }
         }
-        self.issues(tape, parser, source, &reply.calls, reply.broken.as_ref());
+        self.issues(tape, parser, source, [&reply.calls, &reply.quoted], reply.broken.as_ref());
         if parser.options.layouts {
             super::layout::write_layouts(tape, parser, source, reply);
         }
@@ -78,7 +68,7 @@ impl Transcript {
             Event::CallEnd { index } => tape.words.extend([4, *index as u32]),
             Event::CallAbort { index, cause } => {
                 tape.words.extend([5, *index as u32]);
-                self.issues(tape, parser, source, &[], cause.as_deref());
+                self.issues(tape, parser, source, [&[], &[]], cause.as_deref());
             }
         }
     }
@@ -91,20 +81,26 @@ impl Transcript {
     }
 
     /// The issues up to the limit, and the count of the rest. Those that cause a retry are never the ones left out.
-    fn issues(&mut self, tape: &mut Tape, parser: &Parser, source: &Source, calls: &[Call], broken: Option<&Call>) {
-        if broken.is_none() && calls.iter().all(|call| call.issues.list().is_empty()) {
+    fn issues(
+        &mut self,
+        tape: &mut Tape,
+        parser: &Parser,
+        source: &Source,
+        whole: [&[Call]; 2],
+        broken: Option<&Call>,
+    ) {
+        let calls = || whole.into_iter().flatten().chain(broken);
+        if calls().all(|call| call.issues.list().is_empty()) {
             return tape.words.extend([0, 0]);
         }
-        let all =
-            || calls.iter().chain(broken).flat_map(|call| call.issues.list().iter().map(move |issue| (call, issue)));
+        let all = || calls().flat_map(|call| call.issues.list().iter().map(move |issue| (call, issue)));
         let is_fatal = |(_, issue): &(&Call, &Issue)| issue.code.effect() == Effect::Retry;
         let by_urgency =
             all().filter(|issue| broken.is_some() && is_fatal(issue)).chain(all().filter(|issue| !is_fatal(issue)));
         let mut listed: Vec<_> =
             by_urgency.take(parser.options.max_issues.saturating_sub(self.earlier_issues)).collect();
         crate::order::sort_by_key(&mut listed, |(call, issue)| (call.span.start(), issue.span.start()));
-        let total: usize =
-            calls.iter().chain(broken).map(|call| call.issues.list().len() + call.issues.unlisted()).sum();
+        let total: usize = calls().map(|call| call.issues.list().len() + call.issues.unlisted()).sum();
         tape.int(total - listed.len());
         let by_call = listed.chunk_by(|(a, _), (b, _)| std::ptr::eq(*a, *b));
         tape.int(by_call.clone().count());
@@ -112,7 +108,10 @@ impl Transcript {
             let call = issues[0].0;
             tape.copy(clip(call.name(&parser.tools, source), MAX_NAME));
             tape.int(crate::dialect::name_index(call.dialect));
-            let example = if self.is_native {
+            // An example would hand a quoted call back to the model.
+            let example = if call.has_issue(Code::QuotedCall) {
+                None
+            } else if self.is_native {
                 super::arguments::example(parser, source, call)
             } else {
                 parser.example(source, call)
@@ -146,6 +145,21 @@ impl Transcript {
             self.line_start = memchr::memrchr(b'\n', &source.shadow()[..offset]).map_or(0, |at| at + 1);
         }
         self.offset = offset;
+    }
+}
+
+fn calls(tape: &mut Tape, parser: &Parser, source: &Source, calls: &[Call]) {
+    tape.int(calls.len());
+    for call in calls {
+        let tool = call.tool.unwrap_or_default();
+        tape.int(tool);
+        if parser.tools.name(tool).is_none() {
+            tape.text(&call.written_name);
+        }
+        arguments(tape, parser.tools.get(tool), source, &call.arguments);
+        tape.int(crate::dialect::name_index(call.dialect));
+        tape.span(call.span);
+        tape.flag(call.issues.is_repaired());
     }
 }
 

@@ -13,7 +13,7 @@ use super::output::Output;
 use super::sign::{Signs, argument_sign, data_sign, is_copied_form, marker_sign};
 use super::verdict::{Doubt, Verdict};
 use super::{Reply, Stops};
-use crate::dialect::{self, DialectId, Lexer, Mark, Marker, Place, Role};
+use crate::dialect::{self, Lexer, Mark, Marker, Place, Role};
 use crate::issue::{Code, Issue};
 use crate::read::{Context, NoCall, Start, Surroundings, may_start, start};
 use crate::scan::{Scan, Span, is_space};
@@ -38,8 +38,7 @@ pub(super) struct Finder {
     reread_fences: usize,
     /// For Harmony without its tokens.
     analysis_is_over: bool,
-    /// The dialect whose calls are text in this message.
-    quoted_dialect: Option<DialectId>,
+    in_answer: bool,
     leftovers: Leftovers,
     signs: Signs,
 }
@@ -59,7 +58,7 @@ impl Finder {
             fences: Fences::default(),
             reread_fences: 0,
             analysis_is_over: false,
-            quoted_dialect: None,
+            in_answer: false,
             leftovers: Leftovers::default(),
             signs: Signs::default(),
         }
@@ -350,8 +349,8 @@ impl Finder {
                 self.output.omit(span);
             }
         }
-        if let Marker::Message { quotes } = marker {
-            self.quoted_dialect = quotes;
+        if let Marker::Message { is_answer } = marker {
+            self.in_answer = is_answer;
         }
         self.at = span.end();
         if marker != Marker::EndOfTurn && matches!(self.zone, Zone::Prose | Zone::Reasoning(_)) {
@@ -364,9 +363,8 @@ impl Finder {
     pub fn end_group(&mut self, cx: &Context, group: &mut Group) {
         let (source, span) = (cx.source, Span::new(group.start, group.at));
         let mut calls = std::mem::take(&mut group.calls);
-        let is_wanted = |call: &crate::read::Call| {
-            cx.options.reads(call.dialect, call.markup.as_deref()) && Some(call.dialect) != self.quoted_dialect
-        };
+        let is_wanted =
+            |call: &crate::read::Call| cx.options.reads(call.dialect, call.markup.as_deref()) && !self.in_answer;
         // A call in a dialect that is not looked for was read only so that nothing inside it is taken for one.
         if !calls.is_empty() && !calls.iter().any(is_wanted) {
             self.check_signs(cx, span.start(), span.end());
@@ -496,7 +494,10 @@ impl Finder {
         }
         self.output.emit_to(end);
         let (Output { text, reasoning, events, .. }, (calls, broken)) = (self.output, self.verdict.into_calls());
-        (Reply { calls, broken, text, reasoning, extra_work: 0 }, events.map(|events| events.queue).unwrap_or_default())
+        (
+            Reply { calls, broken, text, reasoning, ..Reply::default() },
+            events.map(|events| events.queue).unwrap_or_default(),
+        )
     }
 }
 

@@ -2,9 +2,9 @@
 
 use super::line::sign_at;
 use super::words::{MAX_MARKUP, Words};
-use crate::dialect::CALL_WORDS;
 use crate::read::Context;
 use crate::scan::{Scan, Source, Span};
+use crate::vocabulary::CALL_WORDS;
 
 /// The one word, with any colon after it, on the line before the fence that opens at `fence`.
 pub fn fence_title(cx: &Context, fence: usize) -> Option<Span> {

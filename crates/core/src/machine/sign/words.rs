@@ -1,7 +1,7 @@
 //! Reads the markup around a tool's name word by word, whatever the format.
 
-use crate::dialect::CALL_WORDS;
 use crate::scan::{END, Scan, Source, Span, is_name_unit};
+use crate::vocabulary::CALL_WORDS;
 
 /// The markup before a name, and that after it, is at most this long.
 pub(super) const MAX_MARKUP: usize = 96;
