@@ -15,7 +15,7 @@ export const STYLE = `
 .text { --tone: var(--text) } .time { --tone: #6d63c9 }
 .cut { --tone: #d9622b } .missing_argument { --tone: #7a5bd0 } .invalid_value { --tone: #35b0a7 }
 .unknown_name { --tone: #e58fbd } .markup { --tone: #2f6aa8 } .ambiguous_call { --tone: #a9bd45 }
-.cut_or_missing { --tone: #a8704e } .disabled { --tone: var(--text) } .other { --tone: #7d8796 }
+.incomplete { --tone: #a8704e } .disabled { --tone: var(--text) } .other { --tone: #7d8796 }
 .better { --tone: var(--good) } .worse { --tone: var(--bad) } .same, .too_few { --tone: var(--faint) }
 
 * { box-sizing: border-box; margin: 0; print-color-adjust: exact }
