@@ -264,6 +264,6 @@ describe.runIf(hasBrowser).each(SCREENS)('the dashboard on a $name', (screen) =>
     const old = await open('old.html')
     const lines = readFileSync(stored, 'utf8').trim().split('\n').length
     expect(await textsOf(old, 'body > header p:not(.note)')).toEqual([expect.stringMatching(`^${lines} events`)])
-    expect(await textsOf(old, '#causes h3')).toEqual(['Cut off, or a part missing', 'Invalid value'])
+    expect(await textsOf(old, '#causes h3')).toEqual(['Invalid value', 'Cut off, or a part missing'])
   })
 })

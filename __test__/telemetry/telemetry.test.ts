@@ -86,6 +86,18 @@ describe('events', () => {
     expect(events).toHaveLength(1)
   })
 
+  test("a request's model names the event, unless the pipeline has one, and the totals are shared", () => {
+    const events = listen()
+    const pipelines = [publishing(), publishing({ model: { modelId: 'own' } })]
+    for (const pipeline of pipelines) {
+      const result = new XmlCorrectionPipeline().correct(REPAIRABLE)
+      pipeline.recorder.naming('asked').reply({ text: '', result, toolNames: [], attempt: 1, started: 0, detected: 0 })
+      pipeline.correct(SOUND)
+      expect(pipeline.stats()).toMatchObject({ replies: 2, repaired: 1 })
+    }
+    expect(events.map((event) => event.model)).toEqual(['asked', undefined, 'own', 'own'])
+  })
+
   test('the text comes only when asked for', () => {
     const events = listen()
     publishing({ includeReplyText: true }).correct(SOUND)

@@ -9,6 +9,7 @@ import type { LoopEvent, PipelineStats, ReplyEvent, TelemetryEvent } from './eve
 import { Latencies } from './latencies'
 
 const MAX_ISSUE_TYPES = 100
+const MAX_MODEL_NAME = 128
 
 export interface RecorderOptions {
   telemetryEnabled?: boolean
@@ -60,9 +61,17 @@ export class Recorder {
   private readonly loops = { finished: 0, retried: 0, recovered: 0 }
   private readonly issueTypes = new BoundedMap(MAX_ISSUE_TYPES, () => ({ replies: 0 }))
   private readonly latencies = new Latencies()
-  private repaired = 0
+  private readonly repaired = { replies: 0 }
+  private requestedModel?: string
 
   constructor(private readonly options: RecorderOptions = {}) {}
+
+  /** This recorder, with the same totals, for a request to `model`. A model in the options comes first. */
+  naming(model: string): Recorder {
+    const view: Recorder = Object.create(this)
+    view.requestedModel = model.slice(0, MAX_MODEL_NAME) || undefined
+    return view
+  }
 
   /** The clock, which stands at 0 without `performanceMonitoring`. */
   now(): number {
@@ -73,7 +82,7 @@ export class Recorder {
   reply({ text, result, toolNames, attempt, started, detected, reason }: ReplyRecord): void {
     const repaired = result.outcome === 'call' && result.calls.some((call) => call.repaired)
     this.outcomes[result.outcome]++
-    if (repaired) this.repaired++
+    if (repaired) this.repaired.replies++
     if (result.issues.length === 0 && !this.options.performanceMonitoring && !this.heard) return
 
     const issueTypes = typesOf(result.issues)
@@ -112,7 +121,7 @@ export class Recorder {
     return {
       replies: call + retry + text,
       outcomes: { call, retry, text },
-      repaired: this.repaired,
+      repaired: this.repaired.replies,
       issueTypes: Object.fromEntries(this.issueTypes.entries().map(([type, { replies }]) => [type, replies])),
       loops: { ...this.loops },
       ...(latency && { latency }),
@@ -130,7 +139,7 @@ export class Recorder {
 
   /** When and where an event happened. What is not known is left out. */
   private origin(result: Reading | undefined, toolNames?: readonly string[]) {
-    const { model, variant, shadow } = this.options
+    const { model = this.requestedModel, variant, shadow } = this.options
     const faults = result?.issues.filter((issue) => issue.tool !== undefined || issue.dialect !== undefined) ?? []
     const fault = faults.find((issue) => issue.severity === 'high') ?? faults[0]
     const call = result?.calls[0]
