@@ -1,7 +1,8 @@
 // Guidance names the fault that there is, in the model's own markup, and shows nothing that should not be copied.
 
-import { finishAssistantMessage, presets, XmlCorrectionPipeline } from 'toolxml'
+import { finishAssistantMessage, presets, ToolParser, XmlCorrectionPipeline } from 'toolxml'
 import { describe, expect, test } from 'vitest'
+import { DIALECTS } from '../../eval/cases'
 
 const pipeline = new XmlCorrectionPipeline({ tools: presets.cline })
 const READ = '<read_file>\n<path>a</path>\n</read_file>'
@@ -64,4 +65,42 @@ test('half a word is not quoted back, and a free object is told about quotes', (
 test('no example drops a value that had no name', () => {
   const tools = [{ name: 'mow', parameters: { type: 'object', properties: { lawn: { type: 'string' } } } }]
   expect(new XmlCorrectionPipeline({ tools }).correct("[mow('front')]").guidance).not.toContain('mow()')
+})
+
+test('an issue with no position names no line', () => {
+  const issue = { ...pipeline.detect('<read_file></read_file>')[0], location: {} }
+  const guidance = pipeline.generate(pipeline.analyze([issue]))
+  expect(guidance).toContain('You wrote: <read_file></read_file>')
+  expect(guidance).not.toMatch(/undefined|At line/)
+})
+
+describe('guidance holds no control token', () => {
+  const loose = new ToolParser({ tools: [{ name: 'write_to_file', parameters: { type: 'object' } }] })
+
+  test.for(DIALECTS)('of a call in %s', (dialect) => {
+    const { guidance } = pipeline.correct(loose.render({ name: 'write_to_file', args: { path: 'a' } }, { dialect }))
+    expect(guidance).toContain('"content" is missing')
+    expect(guidance).not.toMatch(/<\||\|>|｜DSML｜|<｜tool|\[TOOL_CALLS]|\[ARGS]|<escape>|_function_call>|minimax/)
+  })
+
+  const TOKENS = ['<|im_start|>', '<|eot_id|>', '<｜User｜>', '<turn|>', '<start_of_turn>', '[INST]', '</s>', '[e~[']
+
+  test.for(TOKENS)('such as %s, from a value, a key or a name', (token) => {
+    for (const call of [
+      { name: 'write_to_file', arguments: JSON.stringify({ path: `a${token}b` }) },
+      { name: 'read_file', arguments: JSON.stringify({ [`a${token}b`]: 1 }) },
+      { name: `a${token}b`, arguments: '{}' },
+    ]) {
+      const { guidance } = pipeline.correct({ toolCalls: [call] })
+      expect(guidance).toContain('was not run')
+      expect(guidance).not.toContain(token)
+    }
+  })
+
+  test('and code that only looks like one is shown as it is', () => {
+    const path = 'f <| x |> g [TODO] <b>'
+    expect(pipeline.correct(loose.render({ name: 'write_to_file', args: { path } })).guidance).toContain(
+      `<path>${path}</path>\n<content>__FILL_IN_`,
+    )
+  })
 })

@@ -5,6 +5,7 @@ import { dialects } from '../parser/read'
 import { optionalArguments, type PlainTool } from '../parser/tools'
 import type { Dialect, IssueType, XmlIssue } from '../parser/types'
 import { clip } from './clip'
+import { holdsControlToken, withoutControlTokens } from './control-tokens'
 import { blocks, isCutOff, RANK } from './issues'
 import type { PluginGuard } from './plugins'
 import { callable, list, record, string } from './settings'
@@ -85,9 +86,13 @@ export class GuidanceWriter {
   /** One fault: what it is, where it is, and what to do. */
   finding(issue: XmlIssue, occasion: Occasion, quote = issue.originalContent): string {
     const shown = hidesQuote(issue) ? '' : clip(quote.trim(), MAX_QUOTE)
-    const place = shown && `\n  At line ${issue.location.line}: ${shown}`
+    // A host's own issue may have no position.
+    const { line } = issue.location
+    const place = shown && `\n  ${line > 0 ? `At line ${line}` : 'You wrote'}: ${shown}`
     const suggestion = ASKS_FOR_JSON.test(issue.code ?? '') && this.isNoJson(issue) ? FALLBACK_TIP : issue.suggestion
-    const text = `${clip(issue.description, MAX_DESCRIPTION)} ${clip(suggestion, MAX_SUGGESTION)}${place}`
+    const text = withoutControlTokens(
+      `${clip(issue.description, MAX_DESCRIPTION)} ${clip(suggestion, MAX_SUGGESTION)}${place}`,
+    )
     if (this.templates.size === 0) return text
     for (const key of [issue.code, issue.type, 'default']) {
       const reworded = key === undefined || key === 'message' ? undefined : this.reword(key, issue, text, occasion)
@@ -150,7 +155,7 @@ function hidesExample(issue: XmlIssue): boolean {
 
 function headline(issue: XmlIssue): string {
   if (issue.code === 'no_call' || issue.code === 'several_calls') return 'Nothing was run.'
-  const call = issue.tool === undefined ? 'tool call' : `${clip(issue.tool, MAX_NAME)} call`
+  const call = issue.tool === undefined ? 'tool call' : `${withoutControlTokens(clip(issue.tool, MAX_NAME))} call`
   return blocks(issue) ? `Your ${call} was not run.` : `Take more care with your next ${call}.`
 }
 
@@ -199,8 +204,9 @@ function marksOnlyOptional(example: string, issues: readonly XmlIssue[], tools: 
   return optional > 0 && optional === example.split('__FILL_IN_').length - 1
 }
 
-/** The example of a native call is only its arguments. */
-function showExamples(examples: readonly string[], areArguments = false, optional: string[] = []): string {
+/** The example of a native call is only its arguments. One in control tokens cannot be shown, and its model knows them. */
+function showExamples(all: readonly string[], areArguments = false, optional: string[] = []): string {
+  const examples = all.filter((example) => !holdsControlToken(example))
   if (examples.length === 0) return ''
   const what = areArguments ? 'arguments' : 'call'
   const mayGo = optional.length > 0 ? `. If the request gives no value for ${optional.join(' or ')}, leave it out` : ''
