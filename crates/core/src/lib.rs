@@ -10,11 +10,9 @@ extern crate regex_lite as regex;
 
 pub mod compat;
 pub mod dialect;
-pub mod document;
 pub mod entry;
 pub mod issue;
 mod machine;
-pub mod order;
 pub mod parser;
 mod read;
 pub mod rules;

@@ -5,9 +5,10 @@
 
 use std::sync::LazyLock;
 
+use serde_json::Value as Json;
+
 use super::lexer::fold;
 use super::{Body, Brackets, Closing, Dialect, DialectId, Pair, Rows, rows, table};
-use crate::document::Json;
 use crate::scan::{Source, Span, WIDE, is_bar, is_name_unit, is_space, utf16};
 
 /// What a marker does. One may have several roles: `<|end|>` closes a call, and ends a section.
@@ -170,10 +171,8 @@ impl Markers {
     pub fn with_custom(option: &Json) -> Result<Self, String> {
         let mut markers = Self::built_in().clone();
         let mut seen: Vec<(&str, &str, String)> = Vec::new();
-        if !option.is_object() {
-            return Err("options.markers must be an object".into());
-        }
-        for (kind, list) in option.members() {
+        for (kind, list) in option.as_object().ok_or("options.markers must be an object")? {
+            let kind = kind.as_str();
             if !["calls", "reasoning", "endOfTurn"].contains(&kind) {
                 return Err(format!("options.markers has no {kind}, only calls, reasoning and endOfTurn"));
             }
@@ -187,10 +186,9 @@ impl Markers {
                     markers.add_custom(token, Roles::opening(Role::EndOfTurn));
                     continue;
                 }
-                let pair = entry
-                    .is_object()
-                    .then_some(entry)
-                    .filter(|pair| pair.members().all(|(key, _)| key == "open" || key == "close"));
+                let pair = Some(entry).filter(|pair| {
+                    pair.as_object().is_some_and(|pair| pair.keys().all(|key| key == "open" || key == "close"))
+                });
                 pair.ok_or(format!("{path} must be an object with only open and close"))?;
                 let open = custom_text(&entry["open"], &format!("{path}.open"), kind, &mut seen)?;
                 let has_closer = kind == "reasoning" || !entry["close"].is_null();

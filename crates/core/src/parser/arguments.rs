@@ -55,7 +55,7 @@ fn fingerprint_of(source: &Source, members: &[Member]) -> Vec<u16> {
             Value::Number(number, digits) => *digits = number.to_string().as_str().into(),
             Value::Array(items) => items.iter_mut().for_each(|item| normalise(source, item)),
             Value::Object(members, _) => {
-                crate::order::sort_by(members, |a, b| a.key.units(source).cmp(b.key.units(source)));
+                members.sort_by(|a, b| a.key.units(source).cmp(b.key.units(source)));
                 for member in members {
                     normalise(source, &mut member.value);
                 }

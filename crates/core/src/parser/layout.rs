@@ -82,7 +82,7 @@ fn write_elements(tape: &mut Tape, source: &Source, prose: &[Span]) {
 fn write_argument_tags(tape: &mut Tape, parser: &Parser, source: &Source, spans: &[Span]) {
     let names = angle_brackets(source, spans).filter_map(|at| Some(source.units(source.head(at).ok()??.name)));
     let mut names: Vec<_> = names.filter(|name| parser.tools.has_argument(name)).collect();
-    crate::order::sort(&mut names);
+    names.sort_unstable();
     names.dedup();
     tape.int(names.len());
     for name in names {

@@ -17,8 +17,9 @@ pub use crate::read::{Call, Finish};
 
 use std::borrow::Cow;
 
+use serde_json::Value as Json;
+
 use crate::dialect::{Lexer, Markers};
-use crate::document::Json;
 use crate::machine::{Machine, Stops};
 use crate::read::{Context, Options};
 use crate::scan::Source;
@@ -36,7 +37,8 @@ pub struct Parser {
 impl Parser {
     /// `options` is the JSON that `lib/parser/options.ts` writes. The error names the tool or the option at fault.
     pub fn new(specs: &[ToolSpec], options: &str) -> Result<Self, String> {
-        let json = Json::parse(options).map_err(|error| format!("the options cannot be read: {error}"))?;
+        let json =
+            serde_json::from_str::<Json>(options).map_err(|error| format!("the options cannot be read: {error}"))?;
         let markers = match &json["markers"] {
             Json::Null => Cow::Borrowed(Markers::built_in()),
             custom => Cow::Owned(Markers::with_custom(custom)?),

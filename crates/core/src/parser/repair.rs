@@ -52,7 +52,7 @@ fn write_afresh(parser: &Parser, source: &Source, calls: &[Call], ending: &[u16]
 
 /// `None` if two edits overlap.
 fn splice(source: &Source, mut edits: Vec<(Span, &[u16])>) -> Option<Vec<u16>> {
-    crate::order::sort_by_key(&mut edits, |(span, _)| (span.start(), span.end()));
+    edits.sort_by_key(|(span, _)| (span.start(), span.end()));
     let mut text = Vec::with_capacity(source.len() + 64);
     let mut copied = 0;
     for (span, replacement) in edits {

@@ -1,7 +1,8 @@
 //! The options that say how a reply is read. Those about names and values are the schema's.
 
+use serde_json::Value as Json;
+
 use crate::dialect::{self, DialectId, Markup, Rows};
-use crate::document::Json;
 use crate::scan::{MAX_DEPTH, utf16};
 
 #[derive(Clone, Debug)]
@@ -32,8 +33,8 @@ impl Options {
 
     pub fn from_json(json: &Json) -> Self {
         let strings = |key: &str| json[key].as_array().map(|list| list.iter().filter_map(Json::as_str));
-        let count = |key: &str, default| json[key].as_count().unwrap_or(default);
-        let flag = |key: &str| json[key].is_true();
+        let count = |key: &str, default| json[key].as_u64().map_or(default, |count| count as usize);
+        let flag = |key: &str| json[key] == true;
         let dialects: Option<Vec<_>> = strings("dialects").map(|names| names.filter_map(dialect::named).collect());
         Self {
             dialects: dialects.as_deref().map_or(Rows::ALL, Rows::of_dialects),

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
+use serde_json::Value as Json;
+
 use super::names::NameTable;
-use crate::document::Json;
 use crate::scan::utf16;
 
 /// What APIs put before the names of a user's tools. Any other word before a dot may name another tool.
@@ -15,15 +16,15 @@ pub type Alias = (Vec<u16>, usize);
 
 /// The entries of the option at `path`, which maps aliases to `names`. `kind` says what those are, for the error.
 pub fn listed(option: &Json, path: &str, names: &NameTable, kind: &str) -> Result<Vec<Alias>, String> {
-    let alias = |(alias, name): (&str, &Json)| {
-        let quoted = Json::from(alias);
+    let alias = |(alias, name): (&String, &Json)| {
+        let quoted = Json::from(alias.as_str());
         if names.find_exact(&utf16(alias)).is_some() {
             return Err(format!("{path}[{quoted}] cannot be an alias: it is the name of {kind}"));
         }
         let meaning = name.as_str().and_then(|name| names.find_exact(&utf16(name)));
         Ok((utf16(alias), meaning.ok_or_else(|| format!("{path}[{quoted}] must name {kind}, not {name}"))?))
     };
-    option.members().map(alias).collect()
+    option.as_object().into_iter().flatten().map(alias).collect()
 }
 
 /// `mcp__notes__search` is also `search`, and `notes__search` with any usual sign, unless another tool is too.

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::sync::OnceLock;
 
 use super::names::lowercase;
-use crate::order;
 use crate::scan::json::{Style, write_json, write_string};
 use crate::scan::{Source, Value, is_space, utf16};
 
@@ -99,7 +98,7 @@ fn canonical(source: &Source, value: &Value) -> Vec<u16> {
                 write_string(&mut text, member.key.units(source));
                 parts.push([std::mem::take(&mut text), canonical(source, &member.value)].concat());
             }
-            order::sort(&mut parts);
+            parts.sort_unstable();
             return enclose("{", parts, "}");
         }
         _ => write_json(&mut text, source, value, Style::Json),

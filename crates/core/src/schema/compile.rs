@@ -6,14 +6,14 @@
 use std::collections::{HashMap, HashSet};
 use std::ptr;
 
+use serde_json::Value as Json;
+
 use super::choices::Choices;
 use super::names::NameTable;
 use super::node::{ANY, Bound, KeyPattern, Kind, Node, NodeId, Others, PLAIN, Property, Shape};
 use super::references::References;
-use crate::document::Json;
-use crate::order;
 use crate::scan::json::json_number;
-use crate::scan::{Buffer, Value};
+use crate::scan::{Buffer, Member, Span, Value};
 
 /// `allOf` of several `anyOf` multiplies out. These bound it.
 const MAX_ALTERNATIVES: usize = 4096;
@@ -46,7 +46,7 @@ const TYPE_NAMES: [(Kind, &[&str]); 8] = [
 ];
 
 /// Schemas that must all hold.
-type Parts<'a> = Vec<&'a Json<'a>>;
+type Parts<'a> = Vec<&'a Json>;
 
 /// Adds the nodes of `schema` to `nodes`, and returns its root.
 pub fn compile(schema: &Json, nodes: &mut Vec<Node>) -> Result<NodeId, String> {
@@ -71,7 +71,7 @@ pub fn compile(schema: &Json, nodes: &mut Vec<Node>) -> Result<NodeId, String> {
 /// The node of a schema that gives only a scalar type, as most arguments' do.
 fn plain_node(schema: &Json) -> Option<NodeId> {
     let is_plain = |(key, _)| matches!(key, "type" | "description" | "title" | "default");
-    let name = keyword(schema, "type").filter(|_| schema.members().all(is_plain))?.as_str()?;
+    let name = keyword(schema, "type").filter(|_| members(schema).all(is_plain))?.as_str()?;
     PLAIN.iter().position(|kind| name == kind.name())
 }
 
@@ -90,7 +90,7 @@ fn add_shape(node: &mut Node, mut shape: Shape) {
 struct Compiler<'a> {
     references: References<'a>,
     nodes: &'a mut Vec<Node>,
-    known: HashMap<Vec<*const Json<'a>>, NodeId>,
+    known: HashMap<Vec<*const Json>, NodeId>,
     pending: Vec<(NodeId, Parts<'a>)>,
 }
 
@@ -116,8 +116,8 @@ impl<'a> Compiler<'a> {
     }
 
     /// The target of a schema that is only a `$ref`, so that all references to it share one node.
-    fn referent(&self, part: &'a Json<'a>) -> &'a Json<'a> {
-        let is_alone = || part.members().all(|(key, _)| key == "$ref" || key == "description");
+    fn referent(&self, part: &'a Json) -> &'a Json {
+        let is_alone = || members(part).all(|(key, _)| key == "$ref" || key == "description");
         let target = keyword(part, "$ref").filter(|_| is_alone());
         target.and_then(|target| self.references.resolve(target).ok()).unwrap_or(part)
     }
@@ -125,7 +125,7 @@ impl<'a> Compiler<'a> {
     /// Follows `$ref` and `allOf`, and picks each branch of `anyOf` and `oneOf` in turn.
     fn alternatives(&self, parts: Parts<'a>) -> Result<Vec<Parts<'a>>, String> {
         let joins = |(key, _)| matches!(key, "$ref" | "allOf" | "anyOf" | "oneOf");
-        if matches!(parts[..], [part] if part.is_object() && !part.members().any(joins)) {
+        if matches!(parts[..], [part] if part.is_object() && !members(part).any(joins)) {
             return Ok(vec![parts]);
         }
         let mut done = Vec::new();
@@ -134,7 +134,7 @@ impl<'a> Compiler<'a> {
         while let Some((mut flat, mut unread, mut choices)) = open.pop() {
             unread.reverse();
             while let Some(part) = unread.pop() {
-                if !matches!(part, Json::Object(..) | Json::Bool(_)) {
+                if !matches!(part, Json::Object(_) | Json::Bool(_)) {
                     return Err(format!("{part} is not a schema"));
                 }
                 if flat.iter().any(|&seen| ptr::eq(seen, part)) {
@@ -194,7 +194,7 @@ impl<'a> Compiler<'a> {
                 if !properties.is_object() {
                     return Err("properties must be an object".into());
                 }
-                names.extend(properties.members().map(|(name, _)| name));
+                names.extend(members(properties).map(|(name, _)| name));
             }
             // Draft 3 put `required: true` on the property itself, where it says nothing about this object.
             if !matches!(part["required"], Json::Bool(_)) {
@@ -210,7 +210,7 @@ impl<'a> Compiler<'a> {
             let mut seen = HashSet::new();
             names.retain(|name| seen.insert(*name));
         }
-        order::sort(&mut required);
+        required.sort_unstable();
         shape.properties.reserve_exact(names.len());
         for name in &names {
             let plain = if let [only] = lists[..] { only.get(name).and_then(plain_node) } else { None };
@@ -218,12 +218,12 @@ impl<'a> Compiler<'a> {
             shape.properties.push(Property { node, required: required.binary_search(name).is_ok() });
         }
         shape.required = (0..names.len()).filter(|&index| shape.properties[index].required).collect();
-        for (pattern, schema) in values(parts, "patternProperties").flat_map(Json::members) {
+        for (pattern, schema) in values(parts, "patternProperties").flat_map(members) {
             shape.patterns.push(KeyPattern::new(pattern, self.node(vec![schema])));
         }
         shape.names = NameTable::of_strings(&names).into();
         let others: Parts = values(parts, "additionalProperties").collect();
-        shape.others = if others.iter().any(|other| other.is_false()) {
+        shape.others = if others.iter().any(|other| **other == false) {
             Others::Forbidden
         } else if others.is_empty() && shape.patterns.is_empty() && !lists.is_empty() {
             Others::Noted
@@ -234,12 +234,34 @@ impl<'a> Compiler<'a> {
     }
 }
 
+/// Anything but an object has none.
+fn members(json: &Json) -> impl Iterator<Item = (&str, &Json)> {
+    json.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), value))
+}
+
+/// A schema's constant, as a call's values are held.
+fn value_of(json: &Json) -> Value {
+    let member =
+        |(key, value): (&str, &Json)| Member { key: key.into(), value: value_of(value), span: Span::default() };
+    match json {
+        Json::Null => Value::Null,
+        Json::Bool(flag) => Value::Bool(*flag),
+        Json::Number(number) => {
+            let number = number.as_f64().unwrap_or_default();
+            Value::Number(number, number.to_string().as_str().into())
+        }
+        Json::String(text) => Value::String(text.as_str().into()),
+        Json::Array(items) => Value::Array(items.iter().map(value_of).collect()),
+        Json::Object(_) => Value::Object(members(json).map(member).collect(), Span::default()),
+    }
+}
+
 /// Serialisers write a keyword that is not set as null.
-fn keyword<'a>(part: &'a Json<'a>, name: &str) -> Option<&'a Json<'a>> {
+fn keyword<'a>(part: &'a Json, name: &str) -> Option<&'a Json> {
     part.get(name).filter(|value| !value.is_null())
 }
 
-fn values<'a>(parts: &[&'a Json<'a>], name: &str) -> impl Iterator<Item = &'a Json<'a>> {
+fn values<'a>(parts: &[&'a Json], name: &str) -> impl Iterator<Item = &'a Json> {
     parts.iter().filter_map(move |part| keyword(part, name))
 }
 
@@ -258,24 +280,25 @@ fn choice_of(choice: &Json, parts: &Parts) -> Value {
     let is_numeric = || values(parts, "type").any(|name| matches!(kind_named(name), Ok(Kind::Integer | Kind::Number)));
     match choice.as_str().and_then(|text| Some((json_number(text.as_bytes())?, text))) {
         Some((number, text)) if is_numeric() => Value::Number(number, text.into()),
-        _ => choice.to_value(),
+        _ => value_of(choice),
     }
 }
 
-fn list<'a>(part: &'a Json<'a>, name: &str) -> Result<Option<&'a [Json<'a>]>, String> {
-    let as_list = |value: &'a Json<'a>| value.as_array().ok_or_else(|| format!("{name} must be an array"));
+fn list<'a>(part: &'a Json, name: &str) -> Result<Option<&'a [Json]>, String> {
+    let as_list =
+        |value: &'a Json| value.as_array().map(Vec::as_slice).ok_or_else(|| format!("{name} must be an array"));
     keyword(part, name).map(as_list).transpose()
 }
 
 /// The values that every `enum` and `const` allows.
-fn choices<'a>(parts: &Parts<'a>) -> Result<Option<Vec<&'a Json<'a>>>, String> {
+fn choices<'a>(parts: &Parts<'a>) -> Result<Option<Vec<&'a Json>>, String> {
     let mut allowed: Option<Vec<&Json>> = None;
     for part in parts {
         for these in [list(part, "enum")?, part.get("const").map(std::slice::from_ref)].into_iter().flatten() {
             match &mut allowed {
                 Some(allowed) => {
-                    let (these, none) = (Choices::new(these.iter().map(Json::to_value).collect()), Buffer::default());
-                    allowed.retain(|choice| these.has(&none.source(), &choice.to_value()));
+                    let (these, none) = (Choices::new(these.iter().map(value_of).collect()), Buffer::default());
+                    allowed.retain(|choice| these.has(&none.source(), &value_of(choice)));
                 }
                 None => allowed = Some(these.iter().collect()),
             }
@@ -286,13 +309,13 @@ fn choices<'a>(parts: &Parts<'a>) -> Result<Option<Vec<&'a Json<'a>>>, String> {
 
 /// The types that every part allows. Without a `type`, the other keywords say what is meant.
 fn kinds(parts: &Parts) -> Result<Vec<Kind>, String> {
-    if parts.iter().any(|part| part.is_false()) {
+    if parts.iter().any(|part| **part == false) {
         return Ok(Vec::new());
     }
     // As the root of nearly every schema is.
     if let [part] = parts[..]
         && part["type"].as_str() == Some("object")
-        && !part.members().any(|(key, _)| matches!(key, "enum" | "const" | "nullable"))
+        && !members(part).any(|(key, _)| matches!(key, "enum" | "const" | "nullable"))
     {
         return Ok(vec![Kind::Object]);
     }
@@ -304,7 +327,7 @@ fn kinds(parts: &Parts) -> Result<Vec<Kind>, String> {
     }
     let mut is_typed = choices.is_some();
     for declared in values(parts, "type") {
-        let names = declared.as_array().unwrap_or(std::slice::from_ref(declared));
+        let names = declared.as_array().map_or(std::slice::from_ref(declared), Vec::as_slice);
         let allowed = names.iter().map(kind_named).collect::<Result<Vec<_>, _>>()?;
         if allowed.contains(&Kind::Any) {
             continue;
@@ -325,7 +348,7 @@ fn kinds(parts: &Parts) -> Result<Vec<Kind>, String> {
     if kinds.contains(&Kind::Number) {
         kinds.retain(|&kind| kind != Kind::Integer);
     }
-    if values(parts, "nullable").any(Json::is_true) && !kinds.contains(&Kind::Null) {
+    if values(parts, "nullable").any(|flag| flag == true) && !kinds.contains(&Kind::Null) {
         kinds.insert(0, Kind::Null);
     }
     Ok(kinds)

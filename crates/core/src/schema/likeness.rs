@@ -1,7 +1,6 @@
 //! A looser likeness of names than [`same_name`](super::same_name). It only ever causes a retry or a hint.
 
 use super::names::{NameTable, letters};
-use crate::order;
 
 /// Among more names than this, only the neighbours of a written one are compared with it.
 const FEW_NAMES: usize = 24;
@@ -48,8 +47,8 @@ impl Lookalikes {
         let letters: Vec<Vec<u16>> = names.names().map(|name| letters(name).collect()).collect();
         let mut by_start: Vec<usize> = (0..letters.len()).collect();
         let mut by_end = by_start.clone();
-        order::sort_by(&mut by_start, |&a, &b| letters[a].cmp(&letters[b]));
-        order::sort_by(&mut by_end, |&a, &b| letters[a].iter().rev().cmp(letters[b].iter().rev()));
+        by_start.sort_by(|&a, &b| letters[a].cmp(&letters[b]));
+        by_end.sort_by(|&a, &b| letters[a].iter().rev().cmp(letters[b].iter().rev()));
         Self { letters, by_start, by_end }
     }
 

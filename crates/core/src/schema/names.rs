@@ -3,7 +3,6 @@
 use std::ops::Deref;
 use std::sync::{Arc, LazyLock};
 
-use crate::order;
 use crate::scan::Span;
 
 const UNDERSCORE: u16 = b'_' as u16;
@@ -186,7 +185,7 @@ impl NameTable {
             self.lengths[initial(name)] |= lengths.rotate_left((name.len() - signs) as u32 % 32);
         }
         let name = |index: u32| &self.units[self.spellings[index as usize].range()];
-        order::sort_by(&mut self.hashes, |a, b| a.0.cmp(&b.0).then_with(|| name(a.1).cmp(name(b.1))));
+        self.hashes.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| name(a.1).cmp(name(b.1))));
     }
 
     pub fn has_aliases(&self) -> bool {

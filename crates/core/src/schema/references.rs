@@ -2,26 +2,25 @@
 
 use std::cell::OnceCell;
 
-use crate::document::Json;
-use crate::order;
+use serde_json::{Map, Value as Json};
 
 pub struct References<'a> {
-    document: &'a Json<'a>,
+    document: &'a Json,
     /// Each `$id`, and each anchor with its `#`, sorted. Few schemas need them.
-    named: OnceCell<Vec<(String, &'a Json<'a>)>>,
+    named: OnceCell<Vec<(String, &'a Json)>>,
 }
 
 impl<'a> References<'a> {
-    pub fn new(document: &'a Json<'a>) -> Self {
+    pub fn new(document: &'a Json) -> Self {
         Self { document, named: OnceCell::new() }
     }
 
-    pub fn resolve(&self, target: &Json) -> Result<&'a Json<'a>, String> {
+    pub fn resolve(&self, target: &Json) -> Result<&'a Json, String> {
         let found = target.as_str().and_then(|target| self.find(target));
         found.ok_or_else(|| format!("$ref {target} points to nothing in its schema"))
     }
 
-    fn find(&self, target: &str) -> Option<&'a Json<'a>> {
+    fn find(&self, target: &str) -> Option<&'a Json> {
         let (id, fragment) = target.split_once('#').unwrap_or((target, ""));
         let fragment = percent_encoding::percent_decode_str(fragment).decode_utf8_lossy();
         let resource = if id.is_empty() { self.document } else { self.named(id)? };
@@ -35,16 +34,16 @@ impl<'a> References<'a> {
         resource.pointer(&fragment).or_else(embedded)
     }
 
-    fn all_named(&self) -> &[(String, &'a Json<'a>)] {
+    fn all_named(&self) -> &[(String, &'a Json)] {
         self.named.get_or_init(|| {
             let mut named = names_in(self.document);
-            order::sort_by(&mut named, |a, b| a.0.cmp(&b.0));
+            named.sort_by(|a, b| a.0.cmp(&b.0));
             named
         })
     }
 
     /// Either may be relative: `address.json` is `https://example.com/address.json`.
-    fn named(&self, wanted: &str) -> Option<&'a Json<'a>> {
+    fn named(&self, wanted: &str) -> Option<&'a Json> {
         let ends_in = |long: &str, short: &str| {
             let short = short.trim_start_matches("./").trim_start_matches('/');
             long.strip_suffix(short).is_some_and(|base| base.ends_with('/'))
@@ -56,14 +55,14 @@ impl<'a> References<'a> {
     }
 }
 
-fn names_in<'a>(root: &'a Json<'a>) -> Vec<(String, &'a Json<'a>)> {
+fn names_in(root: &Json) -> Vec<(String, &Json)> {
     let (mut named, mut unread) = (Vec::new(), vec![root]);
     while let Some(schema) = unread.pop() {
         let text = |keyword: &str| schema.get(keyword).and_then(Json::as_str);
         named.extend(text("$id").map(|id| (id.trim_end_matches('#').to_owned(), schema)));
         named.extend(text("$anchor").map(|anchor| (format!("#{anchor}"), schema)));
         unread.extend(schema.as_array().into_iter().flatten());
-        unread.extend(schema.members().map(|(_, value)| value));
+        unread.extend(schema.as_object().into_iter().flat_map(Map::values));
     }
     named
 }

@@ -1,14 +1,14 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 
+use serde_json::Value as Json;
+
 use super::aliases::{self, after_mcp_prefix, after_namespace};
 use super::branches::{MAX_WEIGHED, index_branches};
 use super::compile::compile;
 use super::likeness::Lookalikes;
 use super::names::{NameTable, SharedNames, letters, same_name};
 use super::node::{Kind, Node, NodeId, PLAIN, Shape};
-use crate::document::Json;
-use crate::order;
 use crate::scan::{Member, Source, is_name_unit, utf16};
 
 /// A tool as the user gives it.
@@ -132,7 +132,7 @@ impl Verbatim {
 impl Tools {
     /// The error names the tool or the option at fault.
     pub fn new(specs: &[ToolSpec], options: &Json) -> Result<Self, String> {
-        let strings = |list: &[Json]| list.iter().filter_map(Json::as_str).map(utf16).collect();
+        let strings = |list: &Vec<Json>| list.iter().filter_map(Json::as_str).map(utf16).collect();
         let verbatim = Verbatim(options["verbatim"].as_array().map(strings));
         let mut nodes = Vec::with_capacity(PLAIN.len() + 2 * specs.len() + 1);
         nodes.extend(PLAIN.map(|kind| vec![Shape { kind, ..Shape::default() }]));
@@ -150,8 +150,9 @@ impl Tools {
         nodes.push(vec![Shape { kind: Kind::Object, ..Shape::default() }]);
         list.push(Tool::new(nodes.len() - 1, &nodes, &verbatim));
         let mut names = NameTable::of_strings(&specs.iter().map(|spec| spec.name.as_str()).collect::<Vec<_>>());
-        for (name, option) in options["aliases"]["arguments"].members() {
-            let unknown = || format!("options.aliases.arguments has {}, which is not a tool", Json::from(name));
+        for (name, option) in options["aliases"]["arguments"].as_object().into_iter().flatten() {
+            let unknown =
+                || format!("options.aliases.arguments has {}, which is not a tool", Json::from(name.as_str()));
             list[names.find_exact(&utf16(name)).ok_or_else(unknown)?].add_aliases(&mut nodes, name, option)?;
         }
         for node in 0..nodes.len() {
@@ -162,7 +163,7 @@ impl Tools {
         let mut spellings = Vec::with_capacity(list.iter().map(|tool| tool.traits.len()).sum());
         spellings.extend(list.iter().flat_map(|tool| tool.names.spellings()));
         // Any order will do, and most names differ in length.
-        order::sort_by_key(&mut spellings, |&name| (name.len(), name));
+        spellings.sort_by_key(|&name| (name.len(), name));
         spellings.dedup();
         let (argument_names, refuses_unknown) =
             (NameTable::new(&spellings), options["unknownArguments"].as_str() == Some("retry"));
@@ -294,7 +295,8 @@ impl Tools {
 }
 
 fn compile_root(spec: &ToolSpec, nodes: &mut Vec<Node>) -> Result<NodeId, String> {
-    let schema = Json::parse(&spec.schema).map_err(|error| format!("its schema cannot be read: {error}"))?;
+    let schema =
+        serde_json::from_str::<Json>(&spec.schema).map_err(|error| format!("its schema cannot be read: {error}"))?;
     let root = compile(&schema, nodes)?;
     if let [Shape { kind: Kind::Object, .. }] = nodes[root][..] {
         return Ok(root);

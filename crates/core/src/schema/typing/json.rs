@@ -2,7 +2,6 @@
 
 use super::{Entry, Raw, Site, Typer, stretch};
 use crate::issue::{Code, Issue, Issues};
-use crate::order;
 use crate::scan::json::{
     Grammar, JsonError, JsonErrorKind, JsonReader, Liberty, Style, read_json, unfence, write_json,
 };
@@ -133,7 +132,7 @@ impl<'a> Typer<'a> {
                 return true;
             }
             let mut shapes: Vec<&Shape> = nodes.into_iter().flat_map(|node| &self.tools.nodes[node]).collect();
-            order::sort_by_key(&mut shapes, |&shape| std::ptr::from_ref(shape));
+            shapes.sort_by_key(|&shape| std::ptr::from_ref(shape));
             shapes.dedup_by_key(|shape| std::ptr::from_ref(*shape));
             let moves_up = match (value, child) {
                 (Value::Object(siblings, _), Value::Object(members, _)) if members.len() > 1 => {

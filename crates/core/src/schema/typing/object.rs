@@ -4,7 +4,6 @@ use std::collections::{HashMap, HashSet};
 
 use super::{Entry, KEY_COST, Raw, Site, Typer, has_escaped_underscore, stretch};
 use crate::issue::{Code, Issue};
-use crate::order;
 use crate::scan::json::unfence;
 use crate::scan::{MAX_VALUES, MEMBER_WEIGHT, Member, Span, Text, Value, is_space, utf16};
 use crate::schema::branches::Branches;
@@ -141,7 +140,7 @@ impl<'a> Typer<'a> {
             }
         }
         places.extend(if self.spend(branches.others.len()) { &branches.others[..] } else { &[] });
-        order::sort(&mut places);
+        places.sort_unstable();
         places.dedup();
         places
     }
