@@ -1,6 +1,5 @@
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
-import { deferredInput } from './build/deferred'
 
 export type Package = typeof import('toolxml') & typeof import('toolxml/orchestrator')
 
@@ -15,8 +14,6 @@ export function loadOn(engine: Package['engine']): Package {
   forget()
   process.env.TOOLXML_ENGINE = engine
   try {
-    // A deferred part that loaded later would join another copy.
-    for (const name of Object.keys(deferredInput)) load(join(DIST, `${name}.js`))
     return { ...load('toolxml'), ...load('toolxml/orchestrator') }
   } finally {
     process.env.TOOLXML_ENGINE = forced ?? ''

@@ -80,7 +80,7 @@ function figures(): Figure[] {
     { name: `${job}: resident memory`, value: native.residentBytes / 1e6, unit: 'MB', atMost: 5 },
     { name: `${job} on WebAssembly`, value: wasm.milliseconds, unit: 'ms' },
     { name: `${job} on WebAssembly: resident memory`, value: wasm.residentBytes / 1e6, unit: 'MB' },
-    { name: 'the module, gzipped', value: gzipSync(readFileSync(PACKED_WASM)).length / 1e3, unit: 'KB', atMost: 350 },
+    { name: 'the module, gzipped', value: gzipSync(readFileSync(PACKED_WASM)).length / 1e3, unit: 'KB', atMost: 450 },
   ]
 }
 

@@ -5,7 +5,6 @@ import { builtinModules } from 'node:module'
 import { posix } from 'node:path'
 import { type OutputOptions, type Plugin, rolldown } from 'rolldown'
 import { entryPoints, manifest } from '../manifest'
-import { deferredInput, deferring } from './deferred'
 import { writeLicences } from './licences'
 import { PACKED_WASM, WASM_FILE } from './rust'
 
@@ -25,12 +24,12 @@ const MODULES: Flavour[] = [
   { directory: 'dist/esm/edge-light', suffixes: ['edge', 'portable'], wasm: '../../toolxml.wasm?module' },
 ]
 
-/** Names at the top level stay, for stack traces. */
+/** Names and lines stay, for stack traces. V8 holds a source that is all ASCII in half the memory. */
 const COMMON_JS: OutputOptions = {
   format: 'cjs',
   strict: true,
   esModule: true,
-  minify: { compress: false, mangle: { toplevel: false }, codegen: { removeWhitespace: true, asciiOnly: true } },
+  minify: { compress: false, mangle: false, codegen: { removeWhitespace: false, asciiOnly: true } },
 }
 
 /**
@@ -62,7 +61,7 @@ async function bundle(flavour: Flavour, input: Record<string, string>, output: O
     platform: 'neutral',
     resolve: { mainFields: ['module', 'main'] },
     external: [/^node:/, ...builtinModules, ...Object.keys(manifest.peerDependencies ?? {})],
-    plugins: [output.format === 'cjs' && deferring, flavoured(flavour)],
+    plugins: [flavoured(flavour)],
     makeAbsoluteExternalsRelative: false,
     optimization: { inlineConst: true },
     onwarn: (warning) => {
@@ -106,7 +105,7 @@ async function main(): Promise<void> {
     entryPoints.map(({ source }) => [source.slice('lib/'.length, -'.ts'.length), source]),
   )
   const bundled = await Promise.all([
-    bundle(NODE, { ...input, ...deferredInput, 'cli/index': 'lib/cli/index.ts' }, COMMON_JS),
+    bundle(NODE, { ...input, 'cli/index': 'lib/cli/index.ts' }, COMMON_JS),
     ...MODULES.map((flavour) => bundle(flavour, input, { format: 'esm' })),
   ])
   chmodSync('dist/cli/index.js', 0o755)
