@@ -1,5 +1,6 @@
 export type * from './parser/types'
 export { engine } from './core'
+export { DIALECTS } from './parser/dialect-names'
 export { ToolParser } from './parser/tool-parser'
 export { presets, type Presets, type PresetTool } from './presets'
 export type { LatencySummary, LoopEvent, PipelineStats, ReplyEvent, TelemetryEvent } from './telemetry/events'

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { ToolParser } from 'toolxml'
+import { DIALECTS, ToolParser } from 'toolxml'
 import { expect, test } from 'vitest'
-import { DIALECTS, brief } from './support'
+import { brief } from './support'
 
 const page = readFileSync(join(__dirname, '../../docs/dialects.md'), 'utf8')
 const parser = new ToolParser({
@@ -10,32 +10,19 @@ const parser = new ToolParser({
 })
 const CALL = { name: 'weather', args: { city: 'Oslo' } }
 
-/** The rows of the first table after `heading`, with each cell's code as plain text. */
-function rowsAfter(heading: string): string[][] {
-  const [table] = /(^\|.*\r?\n)+/m.exec(page.slice(page.indexOf(heading)))
-  const plain = (cell: string) =>
-    cell
-      .trim()
-      .replace(/^(`+) ?(.*?) ?\1$/, '$2')
-      .replaceAll('\\|', '|')
-      .replaceAll('⏎', '\n')
-  return table
-    .trim()
-    .split('\n')
-    .slice(2)
-    .map((row) =>
-      row
-        .split(/(?<!\\)\|/)
-        .slice(1, -1)
-        .map(plain),
-    )
+/** The items of the first list after `heading`, each as the text of its pieces of code. */
+function itemsAfter(heading: string): string[][] {
+  const [list] = /(^- .*\r?\n)+/m.exec(page.slice(page.indexOf(heading)))
+  const codeIn = (item: string) =>
+    [...item.matchAll(/(`+) ?(.*?) ?(?<!`)\1(?!`)/g)].map(([, , code]) => code.replaceAll('⏎', '\n'))
+  return list.trim().split('\n').map(codeIn)
 }
 
-test('the table of models shows every dialect as render writes it', () => {
-  const shown = Object.fromEntries(rowsAfter('# Models').map(([, dialect, call]) => [dialect, call]))
-  expect(shown).toEqual(Object.fromEntries(DIALECTS.map((dialect) => [dialect, parser.render(CALL, { dialect })])))
+test('the list of models shows every dialect as render writes it', () => {
+  const rendered = DIALECTS.map((dialect) => [dialect, parser.render(CALL, { dialect })])
+  expect(Object.fromEntries(itemsAfter('# Models'))).toEqual(Object.fromEntries(rendered))
 })
 
-test.each(rowsAfter('## Forms without a marker'))('%j is a call', (form) => {
+test.each(itemsAfter('## Forms without a marker'))('%j is a call', (form) => {
   expect(brief(parser.parse(form))).toEqual([CALL])
 })

@@ -1,39 +1,7 @@
-/** A markup in which models write calls. `docs/dialects.md` shows each. */
-export type Dialect =
-  | 'xml'
-  | 'hermes'
-  | 'json'
-  | 'qwen3-coder'
-  | 'invoke'
-  | 'dsml'
-  | 'deepseek-v3'
-  | 'glm'
-  | 'kimi'
-  | 'kimi-k3'
-  | 'mistral'
-  | 'llama'
-  | 'pythonic'
-  | 'harmony'
-  | 'gemma4'
-  | 'functiongemma'
-  | 'tool-code'
-  | 'react'
-  | 'minimax-m3'
-  | 'muse'
-  | 'beam'
-  | 'granite3'
-  | 'phi4-mini'
-  | 'functools'
-  | 'lfm2'
-  | 'command-a'
-  | 'command-r'
-  | 'hunyuan'
-  | 'xing4'
-  | 'inkling'
-  | 'internlm'
-  | 'apertus'
-  | 'gigachat'
-  | 'functionary'
+import type { DIALECTS } from './dialect-names'
+
+/** A markup in which models write calls. */
+export type Dialect = (typeof DIALECTS)[number]
 
 /** The markers of a model that no dialect covers, such as a fine-tune. They are matched exactly. */
 export interface Markers {

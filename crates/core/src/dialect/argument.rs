@@ -1,6 +1,6 @@
 //! What opens a value in a model's own dialect: `<parameter name="city">`, or GLM's pair of a key and a value.
 
-use super::{Lexer, Place, Role, spells, spells_any};
+use super::{Lexer, Place, Role, Wrapper, spells, spells_any};
 use crate::issue::{Code, Issue};
 use crate::scan::{Head, Scan, Span, Tag, TagKind, utf16};
 
@@ -40,6 +40,19 @@ impl Lexer<'_> {
             Some(head) if place.opens(Role::ArgumentTag) => self.labelled_argument(place, head),
             Some(_) if !place.opens(Role::ArgumentKey) => Ok(None),
             _ => self.pair(place),
+        }
+    }
+
+    /// Rule 5: whether a line break at either end of this value is its own, since the model's template adds none.
+    #[inline]
+    pub fn keeps_breaks(&self, tag: &ArgumentTag, outer: Option<&Wrapper>) -> bool {
+        match tag.form {
+            Form::Pair { .. } => true,
+            _ if tag.head.marked => self.brackets(&tag.head).is_some_and(|brackets| brackets.keeps_breaks),
+            Form::Labelled { .. } => outer
+                .and_then(|outer| self.meaning_of(outer).rows.first())
+                .is_some_and(|row| self.markers.exact.contains(row)),
+            Form::Plain(_) => false,
         }
     }
 

@@ -7,8 +7,9 @@ use super::{
 };
 use crate::issue::{Code, Issue};
 use crate::scan::{END, Scan, Span};
+use crate::vocabulary::HEADER_WORDS;
 
-const NAMESPACE: &str = "functions.";
+pub(super) const NAMESPACE: &str = "functions.";
 const MAX_HEADER: usize = 512;
 
 impl Lexer<'_> {
@@ -17,6 +18,8 @@ impl Lexer<'_> {
         let source = self.source;
         let (mut place, mut recipient, mut is_damaged) = (*start, None, false);
         let (mut has_channel, mut is_analysis, mut is_final, mut has_tokens) = (false, false, false, false);
+        // Where the first stray word or sign stands. Hosted models write such noise in place of the tokens.
+        let mut stray = None;
         let (body, is_whole) = loop {
             if place.at > start.at + MAX_HEADER {
                 return Ok(None);
@@ -35,6 +38,9 @@ impl Lexer<'_> {
             if place.is_byte(&[END]) || place.is_byte(b"{") && recipient.is_some() {
                 break (place.at, false);
             }
+            if !has_tokens && stray.is_some_and(|stray| !source.is_one_line(Span::new(stray, place.at))) {
+                return Ok(None);
+            }
             // `to=functions.git_status <|constran|>json`
             let names_tool = recipient.is_some_and(|name| self.is_tool(self.name_in(name)));
             if let Mark::Token(end) = place.mark
@@ -49,12 +55,17 @@ impl Lexer<'_> {
                 if names_tool && (source.eat(place.at, "<|")?.is_some() || has_tokens && place.is_byte(b"<")) {
                     break (place.at, false);
                 }
-                return Ok(None);
+                if !names_tool || !matches!(place.mark, Mark::Byte(_)) || place.is_byte(b"`<") {
+                    return Ok(None);
+                }
+                word = Span::new(place.at, place.at + 1);
             }
             if spells(source, word, "to") && source.peek(word.end())? == b'=' {
                 word = *recipient.insert(self.bare_name(word.end() + 1)?);
             } else if place.at == start.at && source.bytes(word).starts_with(b"assistantfinal") {
                 return Ok(None);
+            } else if recipient.is_some() && !spells_any(source, word, HEADER_WORDS) {
+                stray = stray.or(Some(place.at));
             }
             is_analysis |= spells(source, word, "analysis") || has_channel && is_reasoning_word(source.bytes(word));
             is_final |= spells(source, word, "final");
@@ -62,8 +73,16 @@ impl Lexer<'_> {
         };
         // With no token, `to=` is a header only before a tool.
         let is_tool = |name: Span| source.bytes(name).starts_with(NAMESPACE.as_bytes()) || self.is_tool(name);
-        if !is_whole && !has_tokens && !recipient.is_some_and(is_tool) {
-            return Ok(None);
+        if !is_whole && !has_tokens {
+            // After stray words, or in a sentence, only JSON shows that it is no mention.
+            let is_doubtful = stray.is_some() || recipient.is_some_and(|name| source.bytes(name).ends_with(b"."));
+            let has_json =
+                source.peek(body)? == b'{' && b"\"'}\xFF".contains(&source.peek(source.skip_space(body + 1)?)?);
+            if !recipient.is_some_and(is_tool)
+                || is_doubtful && !has_json && (stray.is_some() || !source.starts_line(start.at))
+            {
+                return Ok(None);
+            }
         }
         let is_for =
             |words: &[&str]| recipient.is_some_and(|name| spells_any(source, name, words) && !self.is_tool(name));
@@ -74,7 +93,10 @@ impl Lexer<'_> {
             _ if is_for(&["user", "commentary"]) => Marker::Message { is_answer: true },
             Some(recipient) => {
                 let span = Span::new(start.at, body);
-                let issue = (is_damaged || !is_whole).then(|| Box::new(Issue::new(Code::DamagedMarker, span)));
+                // Such noise is in other scripts. Stray ASCII may be a sentence about a call, or a log's line.
+                let may_be_prose = !has_tokens && stray.is_some_and(|at| source.bytes(Span::new(at, body)).is_ascii());
+                let code = if may_be_prose { Code::UnreadableCall } else { Code::DamagedMarker };
+                let issue = (is_damaged || !is_whole).then(|| Box::new(Issue::new(code, span)));
                 return Ok(Some(Opening::Header(Wrapper::header(span, self.name_in(recipient)), issue)));
             }
             None if is_analysis || is_whole && has_tokens && !has_channel => reasoning,

@@ -245,16 +245,21 @@ impl<'a> Lexer<'a> {
     }
 
     #[inline]
-    fn tag_place(&self, head: Head) -> Place<'a> {
+    fn tag_place(&self, mut head: Head) -> Place<'a> {
         let name = self.source.units(head.name);
         let bracketed = self.brackets(&head).and_then(|_| self.markers.word(Notation::Bracketed, name));
         let found = bracketed.or_else(|| self.markers.word(Notation::Tag, name)).map(|meaning| (meaning, head.name));
         let is_undeclared = |_: &_| !self.tools.declares(name);
-        let (meaning, stem) = found
+        let (meaning, mut stem) = found
             .or_else(|| self.without_affix(Notation::Tag, head.name).filter(is_undeclared))
             .unwrap_or((self.markers.meaning(Fixed::Nothing as usize), head.name));
         if meaning.is_token && !head.closing && self.source.shadow().get(head.name.end()) == Some(&b'>') {
             return self.with_meaning(head.start, Mark::Token(head.name.end() + 1), meaning.id, stem);
+        }
+        // In `<tool: read>`, the colon assigns the name.
+        if meaning.id != Fixed::Nothing as usize && self.source.shadow()[stem.end() - 1] == b':' {
+            stem = Span::new(stem.start(), stem.end() - 1);
+            head.name = stem;
         }
         let mut roles = meaning.roles.of_tag(head.closing);
         if head.marked {
@@ -272,7 +277,8 @@ impl<'a> Lexer<'a> {
                 continue;
             }
             let (before, after) = (Span::new(name.start(), at), Span::new(at + 1, name.end()));
-            let found = known(after).or_else(|| known(before).filter(|_| sign == b':'));
+            let with_colon = || known(Span::new(name.start(), at + 1)).filter(|_| self.is_tool(after));
+            let found = known(after).or_else(|| (sign == b':').then(|| with_colon().or_else(|| known(before)))?);
             // `<phone_call>` and `<|tool_call_end|>` have no vendor.
             let is_affix = |(meaning, _): &(&Meaning, Span)| {
                 !meaning.roles.has(Roles::either(Role::Everyday))
@@ -308,7 +314,7 @@ impl<'a> Lexer<'a> {
     }
 
     #[inline]
-    fn brackets(&self, head: &Head) -> Option<&'static Brackets> {
+    pub(super) fn brackets(&self, head: &Head) -> Option<&'static Brackets> {
         if head.marked { self.written_brackets(head) } else { None }
     }
 
@@ -409,7 +415,7 @@ impl<'a> Lexer<'a> {
     /// Reads `<word name="x">`, `<word=x>` and their odd quotings.
     pub(super) fn label(&self, head: Head, attribute: &str) -> Scan<Option<Label>> {
         let source = self.source;
-        let assigned = source.peek(source.skip_space(head.name.end())?)? == b'=';
+        let assigned = matches!(source.peek(source.skip_space(head.name.end())?)?, b'=' | b':');
         if !assigned && let Some(tag) = self.finish_tag(head)? {
             let named = source.attributes(&tag).find(|given| spells(source, given.name, attribute));
             let Some(name) = named.and_then(|given| given.value) else { return Ok(None) };
@@ -421,9 +427,11 @@ impl<'a> Lexer<'a> {
         }
         let at = source.skip_space(head.name.end())?;
         let at = source.skip_space(source.eat(at, attribute)?.unwrap_or(at))?;
-        let Some(at) = source.eat(at, "=")? else { return Ok(None) };
+        if !assigned && source.peek(at)? != b'=' {
+            return Ok(None);
+        }
         let is_padding = |unit| is_quote(unit) || matches!(unit, 0x20 | 0x5C);
-        let start = source.skip(at, is_padding)?;
+        let start = source.skip(at + 1, is_padding)?;
         let mut end = self.declared_name(start)?.map_or_else(|| self.bare_name(start), Ok)?.end();
         let self_closing = end > start && source.eat(end - 1, "/>")?.is_some();
         let Some(tag_end) = source.eat(source.skip(end, is_padding)?, ">")? else { return Ok(None) };

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use serde_json::Value as Json;
 
 use super::lexer::fold;
-use super::{Body, Brackets, Closing, Dialect, DialectId, Pair, Rows, rows, table};
+use super::{Body, Brackets, Closing, Dialect, DialectId, Layout, Pair, Rows, rows, table};
 use crate::scan::{Source, Span, WIDE, is_bar, is_name_unit, is_space, utf16};
 
 /// What a marker does. One may have several roles: `<|end|>` closes a call, and ends a section.
@@ -25,7 +25,10 @@ pub enum Role {
     ArgumentValue,
     /// Stands between a tool's name and its arguments: `[ARGS]`.
     Separator,
-    CallId,
+    /// The word after it is the tool's name, and the word before it is not.
+    Name,
+    /// The word after it is neither the name nor an argument: `[CALL_ID]`.
+    Aside,
     /// Starts a message's header, or a part of it.
     Header,
     Reasoning,
@@ -159,6 +162,7 @@ pub struct Markers {
     /// Those whose name stands bare before its tags.
     pub(super) name_then_tags: Rows,
     pub(super) unwrapped: Rows,
+    pub(super) exact: Rows,
 }
 
 impl Markers {
@@ -233,6 +237,7 @@ impl Markers {
             python: with(|body| matches!(body, Body::Python(_))),
             name_then_json: with(|body| matches!(body, Body::NameThenJson { .. })),
             name_then_tags: with(|body| matches!(body, Body::Tags { call: (_, ""), .. })),
+            exact: with(|body| matches!(body, Body::Tags { layout: Layout::Exact, .. })),
             unwrapped: Rows::ALL.filter(|row| row.wrappers.is_empty()),
         };
         markers.add_fixed();
@@ -293,8 +298,10 @@ impl Markers {
             }
         }
         match row.body {
-            Body::NameThenJson { separator, .. } if !separator.trim().is_empty() => {
-                self.add(row, separator.trim(), Roles::opening(Role::Separator), rows);
+            Body::NameThenJson { separator, .. } => {
+                for piece in separator.trim().split_inclusive('>') {
+                    self.add(row, &piece[piece.find('<').unwrap_or(0)..], Roles::opening(Role::Separator), rows);
+                }
             }
             Body::Tags { call, argument, .. } => self.add_tags(row, call.0, argument.unwrap_or_default().0, rows),
             _ => {}

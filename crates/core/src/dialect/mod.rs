@@ -8,6 +8,7 @@ mod argument;
 mod header;
 mod lexer;
 mod markers;
+mod named;
 mod opening;
 mod table;
 mod wrapper;
@@ -62,8 +63,11 @@ enum Layout {
     Trimmed,
     /// Always on lines of its own.
     OwnLines,
+    /// Between its tags as it is. A line break at its start is layout all the same, and then one at its end.
     Tight,
-    /// Tight, with lists and objects as child elements.
+    /// Between its tags as it is, and every line break is its own.
+    Exact,
+    /// Exact, with lists and objects as child elements.
     Nested,
 }
 
@@ -72,6 +76,8 @@ struct Brackets {
     open: &'static str,
     close: &'static str,
     end: &'static str,
+    /// Whether every line break between such tags is the value's own.
+    keeps_breaks: bool,
 }
 
 /// The index of a row.

@@ -1,5 +1,6 @@
 //! What opens at a place: a call's body, a header, or a marker that decides what the calls around it mean.
 
+use super::lexer::Label;
 use super::markers::Fixed;
 use super::{Body, Dialect, DialectId, Family, Lexer, Mark, Place, Role, Rows, Wrapper, spells, spells_any};
 use crate::issue::{Code, Issue};
@@ -93,7 +94,7 @@ pub struct JsonOpening {
 }
 
 impl JsonOpening {
-    fn new(name: Option<Span>, body: usize, grammar: Grammar) -> Self {
+    pub(super) fn new(name: Option<Span>, body: usize, grammar: Grammar) -> Self {
         Self { name, body, grammar, closer: "", is_unmarked: false, issue: None }
     }
 }
@@ -107,6 +108,9 @@ impl Lexer<'_> {
             (Mark::Tag(head @ Head { closing: false, .. }), _) => self.tag_opening(place, head, position)?,
             (Mark::Byte(_), Some(wrapper)) => self.wrapped_body(place, wrapper)?,
             (Mark::Byte(_), None) => self.bare_body(place, position)?,
+            (Mark::Token(_), None) if place.is(Role::Separator) => self.unopened_id(self.id_before(place.at), place)?,
+            // A separator that nothing stands before: the name may follow it.
+            (Mark::Token(_), Some(wrapper)) if place.is(Role::Name) => self.wrapped_body(place, wrapper)?,
             _ => None,
         };
         match (opened, &position.wrapper) {
@@ -179,6 +183,9 @@ impl Lexer<'_> {
         if tool.is_none() && (place.opens(Role::CallTag) || place.opens(Role::Wrapper)) {
             return self.named_by_attribute(place, head, position);
         }
+        if tool.is_none() && place.opens(Role::ArgumentTag) {
+            return self.named_by_parameter(place, head);
+        }
         let is_unlisted = position.unlisted_tools && place.is_ordinary() && is_snake_case(source.bytes(head.name));
         if tool.is_none() && !is_unlisted {
             return Ok(None);
@@ -246,21 +253,35 @@ impl Lexer<'_> {
         Ok(Some(Opening::Tags(rows, call)))
     }
 
+    /// Qwen's `<parameter=read_file>` for `<function=read_file>`: it names a tool, and has no value.
+    fn named_by_parameter(&self, place: &Place, head: Head) -> Scan<Option<Opening>> {
+        let label = self.label(head, place.meaning.label)?.filter(|label| label.assigned && self.is_tool(label.name));
+        let Some(Label { name, tag, .. }) = label else { return Ok(None) };
+        let next = self.place_after(tag.span.end())?;
+        let issue = Some(Box::new(Issue::new(Code::DamagedMarker, head.name).fix("function")));
+        let call = TagsOpening { name, naming: Naming::Attribute, head: None, tag: None, body: tag.span.end(), issue };
+        let is_call = next.opens(Role::ArgumentTag) || next.closes(Role::CallTag);
+        Ok(is_call.then_some(Opening::Tags(place.rows(), call)))
+    }
+
     /// `<function=read_file{"path": "a"}`: the tag has lost its `>`, or has a stray sign or two in its place.
     fn run_into_json(&self, place: &Place, head: Head) -> Scan<Option<Opening>> {
         let source = self.source;
         let rows = place.rows().filter(|row| matches!(row.body, Body::Tags { argument: None, .. }));
-        let Some(start) = source.eat(head.name.end(), "=")?.filter(|_| rows.first().is_some()) else { return Ok(None) };
-        let name = self.bare_name(start)?;
-        let is_stray = |unit| u8::try_from(unit).is_ok_and(|byte| b" ([]=,".contains(&byte));
-        let body = source.up_to(name.end() + 4).skip(name.end(), is_stray)?;
-        if !self.is_tool(name)
-            || source.peek(body)? != b'{'
-            || source.bytes(Span::new(name.end(), body)).ends_with(b"[")
-        {
+        if rows.first().is_none() || !matches!(source.peek(head.name.end())?, b'=' | b':') {
             return Ok(None);
         }
-        let issue = Some(Box::new(Issue::new(Code::DamagedMarker, Span::new(name.end(), body)).fix(">")));
+        let name = self.bare_name(source.skip_indent(head.name.end() + 1)?)?;
+        let is_stray = |unit| u8::try_from(unit).is_ok_and(|byte| b" ([]=,".contains(&byte));
+        let body = source.up_to(name.end() + 4).skip(name.end(), is_stray)?;
+        let gap = Span::new(name.end(), body);
+        let issue = match source.peek(body)? {
+            _ if !self.is_tool(name) => return Ok(None),
+            b'{' if !source.bytes(gap).ends_with(b"[") => Issue::new(Code::DamagedMarker, gap).fix(">"),
+            sign if sign != END && source.starts_line(head.start) => Issue::new(Code::BrokenTag, name),
+            _ => return Ok(None),
+        };
+        let issue = Some(Box::new(issue));
         let call = TagsOpening { name, naming: Naming::Attribute, head: Some(head), tag: None, body, issue };
         Ok(Some(Opening::Tags(rows, call)))
     }
@@ -346,7 +367,7 @@ impl Lexer<'_> {
         }
         let named_rows = own_rows.and(self.markers.name_then_json);
         if named_rows.first().is_some() {
-            self.name_then_json(place, wrapper, named_rows)
+            self.name_then_json(place.at, wrapper, named_rows)
         } else {
             self.name_then_tags(place, wrapper)
         }
@@ -391,6 +412,9 @@ impl Lexer<'_> {
         }
         let name = self.bare_name(at)?;
         let body = source.skip_space(name.end())?;
+        if source.bytes(name).contains(&b':') && !self.is_tool(name) {
+            return self.unopened_id(name, &self.place(body)?);
+        }
         if !self.is_tool(name) || source.is_one_line(Span::new(at, body)) {
             return Ok(None);
         }
@@ -449,96 +473,6 @@ impl Lexer<'_> {
             || line.strip_suffix(b"return").is_some_and(|rest| rest.is_empty() || rest.ends_with(b": "))
     }
 
-    /// `get_weather[ARGS]{…}`, `functions.get_weather:0<|tool_call_argument_begin|>{…}` or `call:get_weather{…}`.
-    fn name_then_json(&self, place: &Place, wrapper: &Wrapper, mut rows: Rows) -> Scan<Option<Opening>> {
-        let source = self.source;
-        let mut id = self.bare_name(place.at)?;
-        let mut next = self.place_after(id.end())?;
-        if let Some(marker) = self.span_if(&next, next.is(Role::CallId))? {
-            next = self.place_after(self.bare_name(marker.end())?.end())?;
-        }
-        let separator = self.span_if(&next, next.is(Role::Separator))?;
-        if let Some(separator) = separator {
-            (rows, next) = (rows.prefer(next.rows()), self.place_after(separator.end())?);
-            // Before DeepSeek V3.1, the word `function` stands first, and the name follows the separator.
-            if spells(source, id, "function") && self.json_start(next.at)?.is_none() {
-                if let Some(head) = next.head() {
-                    return self.tag_opening(&next, head, &Position { wrapper: Some(*wrapper), ..Position::default() });
-                }
-                id = self.bare_name(next.at)?;
-                next = self.place_after(id.end())?;
-            }
-        } else {
-            let opener = String::from_utf16_lossy(source.units(wrapper.span));
-            rows = rows.prefer(rows.filter(|row| row.wrappers.iter().any(|(open, _)| open.trim() == opener)));
-        }
-        let Some((row, Dialect { body: Body::NameThenJson { id: (before, after), separator: own, quote }, .. })) =
-            rows.iter().next()
-        else {
-            return Ok(None);
-        };
-        let name = self.name_in_id(id, before, after);
-        let json = self.json_start(next.at)?;
-        let is_meant = match () {
-            () if json.is_none() && next.is_byte(b"`") => false,
-            () if separator.is_some() => true,
-            () if wrapper.explicit => {
-                source.bytes(id).iter().any(|byte| !byte.is_ascii_punctuation())
-                    && (json.is_some() || place.at == wrapper.span.end() || wrapper.closing == super::Closing::Required)
-            }
-            () => {
-                let is_alone = source.starts_line(wrapper.span.start()) && source.starts_line(next.at);
-                self.is_tool(name) && (json.is_some() || next.is_byte(&[END]) || is_alone)
-            }
-        };
-        if !is_meant {
-            return Ok(None);
-        }
-        let issue = if separator.is_none() && !own.trim().is_empty() {
-            let fix = if own.starts_with('\n') { own.trim_end() } else { own };
-            Some(Issue::new(Code::DamagedMarker, Span::at(id.end())).fix(fix))
-        } else {
-            let is_usual =
-                name.start() == id.start() + before.len() && (after.is_empty() || source.peek(name.end())? == b':');
-            (!is_usual).then(|| Issue::new(Code::DamagedMarker, id))
-        };
-        let opening = JsonOpening::new(
-            Some(name),
-            json.unwrap_or(next.at),
-            quote.map_or(Grammar::Repairing, Grammar::TokenQuoted),
-        );
-        let closer = if json.is_some_and(|json| json > next.at) { "```" } else { "" };
-        Ok(Some(Opening::Json(Rows::one(row), JsonOpening { closer, issue: issue.map(Box::new), ..opening })))
-    }
-
-    /// The name in `functions.get_weather:0`. Without that punctuation, the only known tool that fits.
-    fn name_in_id(&self, id: Span, before: &str, after: &str) -> Span {
-        let word = before.trim_end_matches(['.', ':']).as_bytes();
-        let start = id.start()
-            + match self.source.bytes(id).strip_prefix(word).filter(|_| !word.is_empty()) {
-                Some([b'.' | b':', ..]) => word.len() + 1,
-                Some(rest) if !self.is_tool(id) => word.len() + usize::from(rest.starts_with(b"_")),
-                _ => 0,
-            };
-        if after.is_empty() {
-            return Span::new(start, id.end());
-        }
-        let digits =
-            self.source.bytes(Span::new(start, id.end())).iter().rev().take_while(|byte| byte.is_ascii_digit());
-        let counter = id.end() - digits.count();
-        let sign = (counter > start).then(|| self.source.shadow()[counter - 1]);
-        if sign == Some(b':') {
-            return Span::new(start, counter - 1);
-        }
-        let names = (counter - usize::from(sign == Some(b'_'))..=id.end()).map(|end| Span::new(start, end));
-        let mut known = names.filter_map(|name| Some((name, self.tools.find(self.source.units(name))?)));
-        match known.next() {
-            // Which of two tools was meant cannot be told, so the name is left unknown.
-            Some((_, tool)) if known.any(|(_, other)| other != tool) => Span::at(start),
-            first => first.map_or(id, |(name, _)| name),
-        }
-    }
-
     /// `<tool_call>get_weather<arg_key>…`: the name stands bare, and tags or JSON follow it.
     fn name_then_tags(&self, place: &Place, wrapper: &Wrapper) -> Scan<Option<Opening>> {
         let word = self.bare_name(place.at)?;
@@ -548,7 +482,9 @@ impl Lexer<'_> {
         let next = self.place_after(word.end())?;
         let name = if next.closes(Role::ArgumentKey) { self.split_from_key(word) } else { word };
         let separator = self.span_if(&next, next.opens(Role::Separator))?;
-        let has_body = next.head().is_some() || next.is_byte(b"{") || separator.is_some() || next.closes(Role::Wrapper);
+        let has_body = next.head().is_some() || next.is_byte(b"{") || separator.is_some()
+            // `[TOOL_REQUEST] and [END_TOOL_REQUEST]` names no tool.
+            || next.closes(Role::Wrapper) && (self.is_tool(name) || place.at == wrapper.span.end());
         if !(has_body || self.is_tool(name) && (next.is_byte(&[END]) || self.argument(&next)?.is_some())) {
             return Ok(None);
         }

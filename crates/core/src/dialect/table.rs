@@ -1,8 +1,8 @@
 //! The rows. Where several fit a call equally well, the first wins.
 
-use super::Layout::{Nested, OwnLines, Tight, Trimmed};
+use super::Layout::{Exact, Nested, OwnLines, Tight, Trimmed};
 use super::Role::{
-    Answer, ArgumentTag, ArgumentType, CallId, EndOfReply, EndOfTurn, Everyday, Header, NextTurn, Result, Section,
+    Answer, ArgumentTag, ArgumentType, Aside, EndOfReply, EndOfTurn, Everyday, Header, Name, NextTurn, Result, Section,
     Speaker, Transparent, Wrapper,
 };
 use super::{Body, Brackets, Dialect, Layout, Pair};
@@ -90,7 +90,7 @@ pub(super) const DIALECTS: &[Dialect] = &[
         )
     },
     Dialect {
-        markers: &[(Result, &["<｜tool▁outputs▁begin｜>", "<｜tool▁output▁begin｜>"])],
+        markers: &[(Name, &["<｜tool▁sep｜>"]), (Result, &["<｜tool▁outputs▁begin｜>", "<｜tool▁output▁begin｜>"])],
         ..dialect(
             "deepseek-v3",
             &[("<｜tool▁calls▁begin｜>", "<｜tool▁calls▁end｜>"), ("<｜tool▁call▁begin｜>", "<｜tool▁call▁end｜>")],
@@ -103,7 +103,7 @@ pub(super) const DIALECTS: &[Dialect] = &[
         ..dialect(
             "glm",
             &[("<tool_call>", "</tool_call>")],
-            tags(("$name\n", ""), ("<arg_key>$key</arg_key>\n<arg_value>", "</arg_value>\n"), Tight),
+            tags(("$name\n", ""), ("<arg_key>$key</arg_key>\n<arg_value>", "</arg_value>\n"), Exact),
         )
     },
     dialect(
@@ -113,7 +113,7 @@ pub(super) const DIALECTS: &[Dialect] = &[
     ),
     Dialect {
         reasoning: &[("[THINK]", "[/THINK]")],
-        markers: &[(CallId, &["[CALL_ID]"]), (Result, &["[TOOL_RESULTS]"])],
+        markers: &[(Aside, &["[CALL_ID]"]), (Result, &["[TOOL_RESULTS]"])],
         ..dialect("mistral", &[("[TOOL_CALLS]", "")], name_then_json("[ARGS]"))
     },
     Dialect {
@@ -136,7 +136,7 @@ pub(super) const DIALECTS: &[Dialect] = &[
         )
     },
     Dialect {
-        brackets: Some(&Brackets { open: "<|open|>", close: "<|close|>", end: "<|sep|>" }),
+        brackets: Some(&Brackets { open: "<|open|>", close: "<|close|>", end: "<|sep|>", keeps_breaks: false }),
         markers: &[(Section, &["<response>", "</response>", "</message>"]), (EndOfTurn, &["<|end_of_msg|>"])],
         ..dialect(
             "kimi-k3",
@@ -166,7 +166,7 @@ pub(super) const DIALECTS: &[Dialect] = &[
         ..dialect("react", &[("Action: ", "")], name_then_json("\nAction Input: "))
     },
     Dialect {
-        brackets: Some(&Brackets { open: "]<]minimax[>[<", close: "]<]minimax[>[</", end: ">" }),
+        brackets: Some(&Brackets { open: "]<]minimax[>[<", close: "]<]minimax[>[</", end: ">", keeps_breaks: true }),
         ..dialect(
             "minimax-m3",
             &[TOOL_CALL],
@@ -220,12 +220,12 @@ pub(super) const DIALECTS: &[Dialect] = &[
     dialect(
         "hunyuan",
         &[("<tool_calls>\n", "\n</tool_calls>"), ("<tool_call>", "</tool_call>")],
-        tags(("$name<tool_sep>\n", ""), ("<arg_key>$key</arg_key>\n<arg_value>", "</arg_value>\n"), Tight),
+        tags(("$name<tool_sep>\n", ""), ("<arg_key>$key</arg_key>\n<arg_value>", "</arg_value>\n"), Exact),
     ),
     dialect(
         "xing4",
         &[("<tool_call>", "</tool_call>")],
-        tags(("$name\n", ""), ("<param_key>$key</param_key>\n<param_value>", "</param_value>\n"), Tight),
+        tags(("$name\n", ""), ("<param_key>$key</param_key>\n<param_value>", "</param_value>\n"), Exact),
     ),
     Dialect {
         reasoning: &[("<|content_thinking|>", "<|end_message|>")],
@@ -254,6 +254,45 @@ pub(super) const DIALECTS: &[Dialect] = &[
         markers: &[(Everyday, &[">>>"]), (Section, &[">>>all\n"])],
         ..dialect("functionary", &[(">>>", "")], name_then_json("\n"))
     },
+    Dialect {
+        reasoning: &[("<|plamo:begin_think:plamo|>", "<|plamo:end_think:plamo|>")],
+        markers: &[
+            (Aside, &["<|plamo:constrain|>"]),
+            (Section, &["<|plamo:msg|>"]),
+            (Speaker, &["<|plamo:tag|>"]),
+            (EndOfTurn, &["<|plamo:tag|>"]),
+        ],
+        ..dialect(
+            "plamo",
+            &[
+                ("<|plamo:begin_tool_requests:plamo|>", "<|plamo:end_tool_requests:plamo|>"),
+                ("<|plamo:begin_tool_request:plamo|>", "<|plamo:end_tool_request:plamo|>"),
+                ("<|plamo:begin_tool_name:plamo|>", "<|plamo:end_tool_arguments:plamo|>"),
+            ],
+            name_then_json(
+                "<|plamo:end_tool_name:plamo|><|plamo:begin_tool_arguments:plamo|><|plamo:constrain|>json<|plamo:msg|>",
+            ),
+        )
+    },
+    // Its reasoning, `<|think|>` up to `<|end|>`, is told by its word, since other models close that token otherwise.
+    Dialect {
+        markers: &[
+            (Name, &["<|tool_call:name|>"]),
+            (Speaker, &["<|begin|>"]),
+            (Section, &["<|content|>"]),
+            (EndOfTurn, &["<|calls|>", "<|flush|>"]),
+        ],
+        ..dialect(
+            "solar",
+            &[("<|tool_calls|>", ""), ("<|tool_call:begin|>", "<|tool_call:end|>")],
+            Body::NameThenJson {
+                id: ("a1b2c3d4e5<|tool_call:name|>", ""),
+                separator: "<|tool_call:args|>",
+                quote: None,
+            },
+        )
+    },
+    dialect("cwm", &[], Body::Tags { call: ("<tool: $name>\n", "\n</tool>"), argument: None, layout: Tight }),
 ];
 
 const KIMI: Body =
@@ -280,4 +319,7 @@ pub(super) const VARIANTS: &[Dialect] = &[
         Body::Json("```json\n{\"action\": $quoted_name, \"action_input\": $arguments}\n```"),
     ),
     dialect("json", &[], name_then_json("\n")),
+    dialect("hermes", &[("[TOOL_REQUEST]\n", "\n[END_TOOL_REQUEST]")], ENVELOPE),
+    dialect("invoke", &[("<minimax:tool_call>\n", "\n</minimax:tool_call>")], tags(INVOKE, PARAMETER, Exact)),
+    dialect("phi4-mini", &[("<|tool_calls|>", "<|/tool_calls|>")], ENVELOPE_LIST),
 ];

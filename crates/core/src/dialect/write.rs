@@ -309,7 +309,8 @@ fn pad(value: &[u16], layout: Layout) -> Vec<u16> {
         Layout::Trimmed => value.contains(&0x0A),
         Layout::OwnLines => true,
         // A line break at its start would be taken for layout.
-        Layout::Tight | Layout::Nested => value.starts_with(&[0x0A]) || value.starts_with(&[0x0D, 0x0A]),
+        Layout::Tight => value.starts_with(&[0x0A]) || value.starts_with(&[0x0D, 0x0A]),
+        Layout::Exact | Layout::Nested => false,
     };
     if is_padded { [&[0x0A], value, &[0x0A]].concat() } else { value.to_vec() }
 }
@@ -317,7 +318,9 @@ fn pad(value: &[u16], layout: Layout) -> Vec<u16> {
 fn reads_back(padded: &[u16], value: &[u16], layout: Layout) -> bool {
     let buffer = Buffer::new(padded);
     let source = buffer.source();
-    let read =
-        if layout == Layout::Trimmed { source.unpad_xml(source.all()) } else { source.unpad_exact(source.all()) };
+    let read = match layout {
+        Layout::Exact | Layout::Nested => source.all(),
+        _ => source.unpad(source.all(), layout != Layout::Trimmed),
+    };
     source.units(read) == value && !source.bytes(source.trim(read)).starts_with(b"<![CDATA[")
 }

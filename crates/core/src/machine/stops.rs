@@ -9,6 +9,8 @@ const AFTER_SIGN: u8 = 2;
 /// One that starts with a capital: after a space too.
 const AFTER_SPACE: u8 = 4;
 const IS_SYNTAX: u8 = 8;
+/// The `=` of `to=functions.`, which is a marker anywhere. Prose has far fewer of those than of words with a `t`.
+const IN_RECIPIENT: u8 = 16;
 /// The bytes that matter whether or not a marker starts with them.
 const SYNTAX: &[u8] = b"<{}[`~\n";
 
@@ -37,19 +39,24 @@ impl Stops {
         }
         b"\n.!?:;)]}>\"`|".iter().for_each(|&byte| precedes[usize::from(byte)] |= AFTER_SIGN | AFTER_SPACE);
         precedes[usize::from(b' ')] |= AFTER_SPACE;
+        starts[usize::from(b'=')] |= IN_RECIPIENT;
+        precedes[usize::from(b'o')] |= IN_RECIPIENT;
         Self { starts, precedes }
     }
 
     /// The next such offset from `at`, or the end of the text so far.
     #[inline]
-    pub fn next(&self, source: &Source, markers: &Markers, mut at: usize) -> usize {
-        let shadow = source.shadow();
+    pub fn next(&self, source: &Source, markers: &Markers, from: usize) -> usize {
+        let (shadow, mut at) = (source.shadow(), from);
         let may_start = |before: u8, byte: u8| self.starts[usize::from(byte)] & self.precedes[usize::from(before)];
         let mut before = at.checked_sub(1).map_or(b'\n', |at| shadow[at]);
         while let Some(&byte) = shadow.get(at) {
             let kind = may_start(before, byte);
             if kind != 0 && (kind & IS_SYNTAX != 0 || markers.may_start_literal(source, at)) {
                 return at;
+            }
+            if kind & IN_RECIPIENT != 0 && at >= from + 2 && may_start_recipient(source, at - 2) {
+                return at - 2;
             }
             // Eight at a time, with one branch for them all.
             while let Some(block) = shadow[at..].first_chunk::<9>()
@@ -62,6 +69,12 @@ impl Stops {
                 (before, at) = (byte, at + 1);
             }
         }
-        shadow.len()
+        // A stream must not show the `t` or the `to` before it knows what follows.
+        let mut last_two = shadow.len().saturating_sub(2).max(from)..shadow.len();
+        last_two.find(|&at| may_start_recipient(source, at)).unwrap_or(shadow.len())
     }
+}
+
+fn may_start_recipient(source: &Source, at: usize) -> bool {
+    source.eat(at, "to=functions.") != Ok(None) && !source.shadow()[..at].last().is_some_and(u8::is_ascii_alphanumeric)
 }

@@ -7,7 +7,7 @@ use super::unreadable::unreadable;
 use super::{Context, Origin, Preview, Read};
 use crate::dialect::{Closing, Mark, Marker, Markup, Naming, Opening, Place, Position, Role, Rows, Wrapper};
 use crate::issue::{Code, Issue, Issues};
-use crate::scan::{MAX_NAME, Scan};
+use crate::scan::{END, MAX_NAME, Scan, Span};
 
 const MAX_WRAPPERS: usize = 4;
 
@@ -149,6 +149,12 @@ pub fn start(cx: &Context, first: &Place, open: &[Wrapper], around: Surroundings
                 origin
                     .issues
                     .push(Issue::new(Code::ConflictingValues, recipient).argument(&crate::scan::utf16("name")));
+            }
+            // Rule 1: only a closer shows that `<tool_call>clear_cache` has no arguments.
+            if call.naming == Naming::Word && recipient.is_none() && cx.place_after(call.body)?.is_byte(&[END]) {
+                let span = Span::new(first.at, cx.source.len());
+                origin.in_sentence = false;
+                origin.issues.push(Issue::new(cx.ended_early(Code::UnfinishedCall), span));
             }
             wrappers.truncate(wrappers.len().saturating_sub(owns_wrapper.into()));
             Reader::Tags(TagsReader::new(cx, origin, call))
