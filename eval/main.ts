@@ -1,6 +1,9 @@
-// `npm run eval`: the figures of the seeded searches, then toolxml and its nearest peer on the cases.
-// It fails if a case gets a wrong call, or under 99% are right.
+// `npm run eval [FOLDER...]`: the figures of the seeded searches, then toolxml and its nearest peer on the cases.
+// The searches also try the text files in the folders. It fails if generated sound traffic is harmed, if a case gets
+// a wrong call, or if under 99% of the cases are right.
 
+import { statSync } from 'node:fs'
+import { resolve } from 'node:path'
 import { PEER } from '../bench/baselines'
 import { type Answer, CASES, type Case, type Score, parserFor, score } from './cases'
 import { peerAnswer, peerHasProtocol } from './peer'
@@ -17,7 +20,16 @@ function row(label: string, cases: Case[], answer: (testCase: Case) => Answer): 
   return `| ${label} | ${cases.length} | ${count('right')} (${share}%) | ${count('missed')} | ${count('wrong')} |`
 }
 
-console.log(`${searchFigures()}\n`)
+const folders = process.argv.slice(2).map((folder) => resolve(process.env.INIT_CWD ?? '', folder))
+for (const folder of folders.filter((one) => !statSync(one, { throwIfNoEntry: false })?.isDirectory())) {
+  console.error(`${folder} is not a folder. Usage: npm run eval -- [FOLDER...]`)
+  process.exit(2)
+}
+const { tables, harmed } = searchFigures(folders)
+console.log(`${tables}\n`)
+for (const example of harmed) console.log(`harmed: ${JSON.stringify(example)}\n`)
+if (harmed.length > 0) process.exitCode = 1
+
 console.log('| parser | cases | right | missed | wrong calls |\n| --- | --- | --- | --- | --- |')
 console.log(row('toolxml', CASES, ownAnswer))
 console.log(row(PEER, CASES, peerAnswer))

@@ -2,8 +2,9 @@
 
 import { expect, test } from 'vitest'
 import { searchFiles } from '../../eval/searches/files-search'
+import { generatedSamples } from '../../eval/searches/samples'
 
-const tally = searchFiles()
+const tally = searchFiles(generatedSamples())
 const shown = (rows, verdict) => JSON.stringify(tally.examples(rows, verdict), null, 1)
 
 test.each(['well formed', 'cut', 'closer forgotten', 'closer misspelt', 'half escaped', 'streamed'])(
@@ -11,7 +12,6 @@ test.each(['well formed', 'cut', 'closer forgotten', 'closer misspelt', 'half es
   (row) => expect(tally.examples(new RegExp(`^${row}`), 'wrong')).toEqual([]),
 )
 
-// Half of the 4% of version 0.1.0.
 test('JSON with nothing escaped comes back changed in at most 2%', () => {
   expect(tally.share(/^unescaped/, 'wrong'), shown(/^unescaped/, 'wrong')).toBeLessThanOrEqual(0.02)
 })
@@ -25,14 +25,16 @@ test('a well-formed edit keeps the space at its edges', () => {
 })
 
 test('a well-formed call with an ordinary file needs no retry', () => {
-  expect(tally.examples(/^well formed.*packages$/, 'retry')).toEqual([])
+  expect(tally.examples(/^well formed.*ordinary$/, 'retry')).toEqual([])
 })
 
-// Some of these files hold the closing tag of the call that writes them. Version 0.1.0 retried 1.7%.
+// Some of these files hold the closing tag of the call that writes them.
 test('a well-formed call with a file that quotes call markup seldom needs a retry', () => {
-  expect(tally.share(/^well formed.*own$/, 'retry'), shown(/^well formed.*own$/, 'retry')).toBeLessThanOrEqual(0.017)
+  expect(tally.share(/^well formed.*quoting$/, 'retry'), shown(/^well formed.*quoting$/, 'retry')).toBeLessThanOrEqual(
+    0.017,
+  )
 })
 
-test.each(['document', 'call after a document'])('a real %s is read as it was written', (row) => {
+test.each(['document', 'call after a document'])('a %s is read as it was written', (row) => {
   expect(tally.examples(new RegExp(`^${row}`), 'retry', 'lost', 'edge space', 'wrong')).toEqual([])
 })

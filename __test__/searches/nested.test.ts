@@ -35,6 +35,7 @@ function slipsOf(tag) {
 
 test.each(Object.keys(FORMS))('one slip among the child elements of a call in %s gives no wrong call', (form) => {
   const [callTags, argumentTags] = FORMS[form]
+  const outcomes = []
   for (const call of CALLS) {
     const all = pieces(callTags(call.name), call.args, argumentTags)
     for (const gap of ['', '\n']) {
@@ -45,8 +46,11 @@ test.each(Object.keys(FORMS))('one slip among the child elements of a call in %s
           const reply = written.with(at, written[at].replace(tag, slipped)).join('')
           const result = parser.parse(reply, { finishReason: 'stop' })
           if (result.outcome !== 'retry' || result.calls.length > 0) expect(brief(result), reply).toEqual([call])
+          outcomes.push(result.outcome)
         }
       }
     }
   }
+  // A parser that refused every slip would pass the rest.
+  expect(outcomes.filter((outcome) => outcome === 'call').length / outcomes.length).toBeGreaterThan(0.1)
 })

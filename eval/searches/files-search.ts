@@ -1,12 +1,12 @@
-// Writes real files, diffs, edits and commands into calls as a model would, and checks what is read back.
-// Then reads real documents as replies, which must stay text.
+// Writes files, diffs, edits and commands into calls as a model would, and checks what is read back.
+// Then reads the documents as replies, which must stay text.
 
 import { isDeepStrictEqual as same } from 'node:util'
 import { type ParseResult, XmlCorrectionPipeline } from 'toolxml'
 import { flatten, isMarkup, type Pieces, textOf } from './pieces'
 import { Random } from './random'
 import { bare, type Call, parser, streamsAlike } from './reader'
-import { callsWith, type Sample, samples } from './samples'
+import { callsWith, type Sample } from './samples'
 import { Tally } from './tally'
 import { hermes, WRITERS, xml } from './writers'
 
@@ -26,6 +26,11 @@ function withCloser(dialect: keyof typeof WRITERS, change: (closer: string) => s
     const closer = change(textOf(pieces[at]))
     return [pieces.slice(0, at), closer, pieces.slice(at + (closer === '' ? 2 : 1))]
   }
+}
+
+/** A diff may hold a value's closing tag and not its opening one. With the real one damaged, that makes a sound call. */
+function endsCallEarly(value: string, dialect: string): boolean {
+  return dialect === 'qwen3-coder' && /^(?:(?!<parameter=).)*<\/parameter>/s.test(value)
 }
 
 const STYLES: Record<string, Record<string, Style>> = {
@@ -52,9 +57,14 @@ const LATER_CALLS: Call[] = [
   { name: 'read_file', args: { path: 'src/next.ts' } },
   { name: 'write_to_file', args: { path: 'src/other.txt', content: 'one\ntwo' } },
 ]
-const BEFORE = ['', "I'll make that change now.\n\n", '<think>\nIt needs one edit.\n</think>\n\nHere it is:\n\n']
-const AFTER = ['', '\n\nThen I will run the tests.']
+const THOUGHT = '<think>\nIt needs one edit.\n</think>\n\n'
 const STOP = { finishReason: 'stop' }
+
+/** Prose stands at one end at most, since a call between prose may be an example. */
+function amongProse(calls: Pieces, random: Random): Pieces {
+  const ways = [calls, ["I'll make that change now.\n\n", calls], [calls, '\n\nThen I will run the tests.']]
+  return [random.chance(30) ? THOUGHT : '', random.pick(ways)]
+}
 
 function compareValues(got: unknown, meant: unknown): Verdict {
   if (typeof got !== 'string' || typeof meant !== 'string') return got === meant ? 'right' : 'wrong'
@@ -84,8 +94,9 @@ class Search {
     for (const { kind, key, call } of callsWith(sample, random)) {
       for (const [damage, styles] of Object.entries(STYLES)) {
         for (const [name, write] of Object.entries(styles)) {
+          if (damage.startsWith('closer') && endsCallEarly(call.args[key] as string, name)) continue
           const meant = random.chance(30) ? [call, random.pick(LATER_CALLS)] : [call]
-          const reply = textOf([random.pick(BEFORE), write(meant, key), random.pick(AFTER)])
+          const reply = textOf([amongProse(write(meant, key), random)])
           this.#read(`${damage}, ${kind}, ${name}`, sample, reply, STOP, (result) => judge(result, meant))
           if (random.chance(4)) this.#stream(reply, random)
           if (damage === 'well formed' && kind === 'file') this.#cut(sample, reply, meant, random)
@@ -101,6 +112,8 @@ class Search {
     this.#read('document', sample, content, STOP, isText)
     this.#read('document, no tools named', sample, content, STOP, () => isText(this.#withoutTools.correct(content)))
 
+    // A whole example before a call that runs is a retry by rule.
+    if (sample.origin === 'quoting') return
     const [call] = LATER_CALLS
     const reply = textOf([content, '\n\n', WRITERS.xml([call])])
     this.#read('call after a document', sample, reply, STOP, (result) => judge(result, [call]))
@@ -131,11 +144,10 @@ class Search {
   }
 }
 
-/** Rows are named like `well formed, edit, xml, packages` and `document, own`. */
-export function searchFiles(): Tally<Verdict> {
+/** Rows are named like `well formed, edit, xml, ordinary` and `document, quoting`. */
+export function searchFiles(samples: Sample[]): Tally<Verdict> {
   const search = new Search()
-  const { files, documents } = samples()
-  for (const sample of files) search.values(sample)
-  for (const sample of documents) search.document(sample)
+  for (const sample of samples) search.values(sample)
+  for (const sample of samples.filter(({ path }) => /\.mdx?$/.test(path))) search.document(sample)
   return search.tally
 }

@@ -1,4 +1,4 @@
-// The parser that both searches try: the coding tools of the cases, and one that edits by old and new text.
+// The parser that the searches for slips and with files try: the coding tools of the cases, and one that edits by old and new text.
 
 import { isDeepStrictEqual } from 'node:util'
 import { type ParseOptions, ToolParser, XmlCorrectionPipeline } from 'toolxml'
@@ -20,12 +20,18 @@ const pipeline = new XmlCorrectionPipeline({ tools })
 export const bare = (calls: readonly Call[]): Call[] => calls.map(({ name, args }) => ({ name, args }))
 
 /** Whether the reply, in chunks of up to `size` units, gives the result and the text that it gives whole. */
-export function streamsAlike(reply: string, options: ParseOptions, size: number, random: Random): boolean {
-  const stream = parser.stream()
+export function streamsAlike(
+  reply: string,
+  options: ParseOptions,
+  size: number,
+  random: Random,
+  reader = parser,
+): boolean {
+  const stream = reader.stream()
   const events = []
   for (let at = 0; at < reply.length;) events.push(...stream.push(reply.slice(at, (at += 1 + random.below(size)))))
   events.push(...stream.end(options))
-  const result = parser.parse(reply, options)
+  const result = reader.parse(reply, options)
   const text = events.map((event) => (event.type === 'text' ? event.text : '')).join('')
   return text === result.text && isDeepStrictEqual(events.at(-1), { type: 'finish', result })
 }

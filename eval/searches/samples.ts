@@ -1,62 +1,77 @@
-// Real text for values: the files of the installed packages, and this repository's own, which quote call markup.
+// Files to write into calls: generated ones, so that a seed always gives the same, and those of any folders named.
 
 import { readFileSync, readdirSync, statSync } from 'node:fs'
 import { extname, join } from 'node:path'
+import { textOf } from './pieces'
 import { Random, RUNS } from './random'
 import type { Call } from './reader'
+import { example, markdown, mention } from './texts/prose'
+import { EXTENSIONS, sourceFile } from './texts/source'
+import { WRITERS } from './writers'
 
 export interface Sample {
-  /** From the repository's root. */
   path: string
-  origin: 'packages' | 'own'
+  /** A `quoting` file holds call markup, even that of the call which writes it. */
+  origin: 'ordinary' | 'quoting' | 'named'
   content: string
 }
 
-const ROOT = join(__dirname, '../..')
-const OWN_FOLDERS = ['docs', 'lib', 'crates/core/src', '__test__']
-const TEXT_FILE = /\.(html?|[jt]sx?|mjs|xml|svg|mdx?|rst|txt|sh|json|rs|s?css|c|py|yml)$/
+const TEXT_FILE = /\.(html?|[jt]sx?|mjs|xml|svg|mdx?|rst|txt|sh|json|rs|s?css|c|py|ya?ml|log)$/
 const MAX_BYTES = 40_000
+const MAX_NAMED = 2000
+const QUOTED: Call[] = [
+  { name: 'read_file', args: { path: 'a.ts' } },
+  { name: 'write_to_file', args: { path: 'b.txt', content: 'one\ntwo' } },
+  { name: 'execute_command', args: { command: 'ls' } },
+]
 
-function textFilesIn(folder: string): string[] {
-  const entries = readdirSync(join(ROOT, folder), { withFileTypes: true }).filter(({ name }) => !name.startsWith('.'))
-  return entries.flatMap((entry) => {
-    const path = `${folder}/${entry.name}`
-    return entry.isDirectory() ? textFilesIn(path) : entry.isFile() && TEXT_FILE.test(path) ? [path] : []
-  })
+function quotingFile(random: Random): string {
+  const call = textOf(random.pick(Object.values(WRITERS))([random.pick(QUOTED)]))
+  return [markdown(random), example(call, random), mention(random)].join('\n\n')
+}
+
+/** As editors leave a file. */
+function saved(content: string, random: Random): string {
+  const ended = random.pick([content, content, content.trimEnd(), `${content}\n`])
+  return random.chance(10) ? ended.replaceAll('\n', '\r\n') : ended
+}
+
+export function generatedSamples(): Sample[] {
+  const some = (count: number, origin: Sample['origin'], extension: string, write: (random: Random) => string) =>
+    Array.from({ length: count * RUNS }, (_, at): Sample => {
+      const path = `${origin}/${at}.${extension}`
+      const random = new Random(`text of ${path}`)
+      return { path, origin, content: saved(write(random), random) }
+    })
+  return [
+    ...EXTENSIONS.flatMap((extension) => some(20, 'ordinary', extension, (random) => sourceFile(extension, random))),
+    ...some(60, 'ordinary', 'md', markdown),
+    ...some(150, 'quoting', 'md', quotingFile),
+  ]
 }
 
 function load(path: string): Sample[] {
-  const content = statSync(join(ROOT, path)).size <= MAX_BYTES ? readFileSync(join(ROOT, path), 'utf8') : ''
-  const origin = path.startsWith('node_modules/') ? 'packages' : 'own'
-  return content.trim() === '' || content.includes('\0') || content.includes('\uFFFD')
-    ? []
-    : [{ path, origin, content }]
+  const stats = statSync(path, { throwIfNoEntry: false })
+  const content = stats?.isFile() && stats.size <= MAX_BYTES ? readFileSync(path, 'utf8') : ''
+  const isText = content.trim() !== '' && !content.includes('\0') && !content.includes('\uFFFD')
+  return isText ? [{ path, origin: 'named', content }] : []
 }
 
 /** Takes the extensions in turn, so that the rare ones, such as HTML, are all in. */
-function spread(paths: string[], count: number): Sample[] {
-  const piles = new Map<string, string[]>()
-  const shuffled = paths
+export function samplesIn(folders: string[]): Sample[] {
+  const paths = folders.flatMap((folder) =>
+    readdirSync(folder, { recursive: true, encoding: 'utf8' }).map((path) => join(folder, path)),
+  )
+  const taken = new Map<string, number>()
+  const turnOf = (extension: string) => taken.set(extension, (taken.get(extension) ?? 0) + 1).get(extension)!
+  return paths
+    .filter((path) => TEXT_FILE.test(path))
     .map((path) => ({ path, rank: new Random(path).below(2 ** 32) }))
     .sort((a, b) => a.rank - b.rank)
-  for (const { path } of shuffled)
-    piles
-      .set(extname(path), piles.get(extname(path)) ?? [])
-      .get(extname(path))!
-      .push(path)
-  const taken: Sample[] = []
-  for (let depth = 0; taken.length < count && depth < paths.length; depth++) {
-    for (const pile of piles.values()) if (depth < pile.length) taken.push(...load(pile[depth]))
-  }
-  return taken
-}
-
-export function samples(): { files: Sample[]; documents: Sample[] } {
-  const [packages, own] = [textFilesIn('node_modules'), OWN_FOLDERS.flatMap(textFilesIn)]
-  return {
-    files: [...spread(packages, 200 * RUNS), ...own.flatMap(load)],
-    documents: [...packages, 'README.md', ...own].filter((path) => /\.mdx?$/.test(path)).flatMap(load),
-  }
+    .map(({ path }) => ({ path, turn: turnOf(extname(path)) }))
+    .sort((a, b) => a.turn - b.turn)
+    .slice(0, MAX_NAMED)
+    .flatMap(({ path }) => load(path))
 }
 
 function diffOf(content: string, random: Random): string {

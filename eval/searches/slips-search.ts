@@ -48,10 +48,9 @@ interface Sound {
 
 function soundReply(write: Writer, random: Random): Sound {
   const meant = [...new Set(Array.from({ length: 1 + random.below(3) }, () => random.pick(CALLS)))]
-  return {
-    meant,
-    pieces: flatten([random.pick(['', 'On it.\n']), write(meant), random.pick(['', '', '\nThen we will see.'])]),
-  }
+  const calls = write(meant)
+  // Prose stands at one end at most, since a call between prose may be an example.
+  return { meant, pieces: flatten(random.pick([calls, ['On it.\n', calls], [calls, '\nThen we will see.']])) }
 }
 
 function renderedReplies(dialect: Dialect): (random: Random) => Sound {

@@ -54,7 +54,7 @@ fn json_text() -> impl Strategy<Value = String> {
 proptest! {
     #![proptest_config(ProptestConfig {
         cases: 1000,
-        rng_seed: RngSeed::Fixed(2),
+        rng_seed: RngSeed::Fixed(std::env::var("SEED").map_or(2, |seed| seed.parse().unwrap())),
         failure_persistence: None,
         ..ProptestConfig::default()
     })]
