@@ -1,12 +1,14 @@
 // Servers on loopback, in this process or in one of their own, for the proxy's tests, trials and benchmark.
 
-import { type ChildProcess, spawn } from 'node:child_process'
+import { type ChildProcess, spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import { createServer, type RequestListener, type Server } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 
-export const BIN = join(__dirname, '../../dist/cli/index.js')
+const BIN = join(__dirname, '../../dist/cli/index.js')
+const START_LIMIT_MS = 300_000
 
 export interface Running {
   url: string
@@ -55,4 +57,36 @@ export async function freePort(): Promise<string> {
   const { url, server } = await serve()
   await once(server.close(), 'close')
   return new URL(url).port
+}
+
+/** Runs a server that says nothing when it is ready, and waits until `url` answers. It does not outlive this process. */
+export async function startProgram(
+  command: string,
+  args: string[],
+  url: string,
+  env?: NodeJS.ProcessEnv,
+): Promise<ChildProcess> {
+  const child = spawn(command, args, { env, stdio: ['ignore', 'ignore', 'pipe'] })
+  process.on('exit', () => child.kill())
+  let errors = ''
+  child.stderr.on('data', (bytes) => (errors = (errors + bytes).slice(-2000)))
+  for (
+    const deadline = Date.now() + START_LIMIT_MS;
+    child.exitCode === null && Date.now() < deadline;
+    await sleep(250)
+  ) {
+    if (
+      await fetch(url).then(
+        ({ ok }) => ok,
+        () => false,
+      )
+    )
+      return child
+  }
+  child.kill()
+  throw new Error(`${command} did not start:\n${errors}`)
+}
+
+export function isOnPath(command: string): boolean {
+  return spawnSync('sh', ['-c', 'command -v "$0"', command]).status === 0
 }
