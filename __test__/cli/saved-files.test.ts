@@ -14,7 +14,6 @@ const WAYS: [string, (text: string) => string | Buffer][] = [
   ['UTF-16 from PowerShell', (text) => utf16(`\ufeff${crlf(text)}\r\n`)],
   ['UTF-16 with LF inside and CRLF at the end', (text) => utf16(`\ufeff${text}\r\n`)],
   ['big-endian UTF-16', (text) => utf16(`\ufeff${text}`).swap16()],
-  ['UTF-16 with no mark', utf16],
   ['blank lines', (text) => `\n \n${text}\n\n\t\n`],
   ['all at once', (text) => utf16(`\ufeff${crlf(`\n\n${text}\n\n`)}`)],
 ]
@@ -71,15 +70,16 @@ test.each([
   expect(stderr).toContain(`events.jsonl:1: ${cause}`)
 })
 
-test('NULs in a UTF-8 reply stay in their value', () => {
-  const { stdout } = parse(REPLY.replace(CONTENT, 'é\0b\0c\0'), TOOLS)
-  expect(JSON.parse(stdout).calls[0].args.content).toBe('é\0b\0c\0')
+test('NULs, a replacement character and a charset in a UTF-8 reply stay in their value', () => {
+  const content = '<meta charset="latin1">é\0b\0c\0\ufffd'
+  expect(JSON.parse(parse(REPLY.replace(CONTENT, content), TOOLS).stdout).calls[0].args.content).toBe(content)
 })
 
 test.each([
-  ['little-endian', [0xff, 0xfe, 0, 0, 65, 0, 0, 0]],
-  ['big-endian', [0, 0, 0xfe, 0xff, 0, 0, 0, 65]],
-])('%s UTF-32 is refused', (_, bytes) => {
+  ['little-endian UTF-32', [0xff, 0xfe, 0, 0, 65, 0, 0, 0]],
+  ['big-endian UTF-32', [0, 0, 0xfe, 0xff, 0, 0, 0, 65]],
+  ['UTF-16 with no mark', utf16('Пишу.\n<save/>')],
+])('%s is refused', (_, bytes) => {
   expect(parse(Buffer.from(bytes), TOOLS)).toMatchObject({
     status: 2,
     stderr: expect.stringContaining('neither UTF-8'),

@@ -1,17 +1,21 @@
 // The one place where bytes become text, so that every kind of file may be saved in the same ways.
 
+import { isUtf8 } from 'node:buffer'
 import { createReadStream } from 'node:fs'
 import { pipeline } from 'node:stream/promises'
-import { TextDecoder } from 'node:util'
-import { detect } from 'encoding-japanese'
+import { decodeBuffer, DecodeStream } from 'encoding-sniffer'
 import split from 'split2'
 import { MAX_LENGTH } from '../checks'
 import { Failure, fileFailure } from './failure'
 
 export const STDIN = '-'
 
-/** Enough to tell the encodings apart. */
-const HEAD_BYTES = 4
+/** UTF-8, unless a byte order mark says UTF-16. Nothing in the text has a say. */
+const ENCODING = { transportLayerEncodingLabel: 'utf-8', maxBytes: 3 }
+/** No text within the length limit takes more. */
+const MAX_BYTES = 3 * (MAX_LENGTH + 1)
+/** What UTF-32, or UTF-16 with no mark, decodes to: a NUL at the start, or on both sides of a bracket. */
+const MISREAD = /^.?\0|\0[<{[]\0/s
 /** A longer line is not gathered, so that a file with no line breaks cannot fill the memory. */
 const MAX_LINE = 8 * 1024 * 1024
 /** A CR at the end of a chunk waits for the LF that may follow. */
@@ -23,11 +27,18 @@ export function nameOf(path: string): string {
 
 /** The whole file. Bytes that are not text are refused, since replacing them would change a value. */
 export async function readText(path: string): Promise<string> {
-  let text = ''
-  for await (const chunk of decode(path, { fatal: true })) {
-    text += chunk
-    if (text.length > MAX_LENGTH)
-      throw new Failure(`${nameOf(path)} is past the length limit of ${MAX_LENGTH} characters`)
+  const tooLong = () => new Failure(`${nameOf(path)} is past the length limit of ${MAX_LENGTH} characters`)
+  const chunks: Buffer[] = []
+  let size = 0
+  for await (const chunk of read(path)) {
+    if ((size += chunk.length) > MAX_BYTES) throw tooLong()
+    chunks.push(chunk)
+  }
+  const bytes = Buffer.concat(chunks)
+  const text = decodeBuffer(bytes, ENCODING)
+  if (text.length > MAX_LENGTH) throw tooLong()
+  if (MISREAD.test(text) || (text.includes('\ufffd') && !isUtf8(bytes))) {
+    throw new Failure(`${nameOf(path)} is neither UTF-8 nor UTF-16 text with a byte order mark: save it as UTF-8`)
   }
   return text
 }
@@ -39,7 +50,7 @@ export async function readLines(
   onBytes: (count: number) => void,
 ): Promise<void> {
   const lines = split(LINE_END, (line) => void onLine(line.length > MAX_LINE ? undefined : line))
-  await pipeline(withoutEndlessLines(decode(path, { fatal: false, onBytes })), lines.resume())
+  await pipeline(read(path, onBytes), new DecodeStream(ENCODING), withoutEndlessLines, lines.resume())
 }
 
 /** Passes on only enough of a long line to show that it is too long. */
@@ -53,35 +64,13 @@ async function* withoutEndlessLines(chunks: AsyncIterable<string>) {
   }
 }
 
-async function* decode(path: string, { fatal, onBytes }: { fatal: boolean; onBytes?: (count: number) => void }) {
-  let head = Buffer.alloc(0)
-  let decoder: TextDecoder | undefined
-  const start = () => new TextDecoder(encodingOf(head, path), { fatal })
+async function* read(path: string, onBytes?: (count: number) => void): AsyncGenerator<Buffer> {
   try {
-    for await (const bytes of (path === STDIN ? process.stdin : createReadStream(path)) as AsyncIterable<Buffer>) {
+    for await (const bytes of path === STDIN ? process.stdin : createReadStream(path)) {
       onBytes?.(bytes.length)
-      if (decoder) yield decoder.decode(bytes, { stream: true })
-      else if ((head = Buffer.concat([head, bytes])).length >= HEAD_BYTES) {
-        decoder = start()
-        yield decoder.decode(head, { stream: true })
-      }
+      yield bytes
     }
-    yield decoder ? decoder.decode() : start().decode(head)
   } catch (error) {
-    const isNotText = (error as NodeJS.ErrnoException).code === 'ERR_ENCODING_INVALID_ENCODED_DATA'
-    throw isNotText ? notText(path) : fileFailure('read', nameOf(path), error)
+    throw fileFailure('read', nameOf(path), error)
   }
-}
-
-/** By the first character alone, so that a NUL further on does not make a UTF-8 file look like UTF-16. */
-function encodingOf(head: Buffer, path: string): string {
-  if (detect(head.subarray(0, HEAD_BYTES), 'UTF32')) throw notText(path)
-  const first = head.subarray(0, 2)
-  // A log may start with the zeros that a crash left.
-  const wide = first.some(Boolean) && detect(first, ['UTF16LE', 'UTF16BE'])
-  return wide ? wide.replace('UTF', 'UTF-') : 'UTF-8'
-}
-
-function notText(path: string): Failure {
-  return new Failure(`${nameOf(path)} is neither UTF-8 nor UTF-16 text: save it as UTF-8`)
 }
