@@ -3,4 +3,5 @@
 //! Every export catches a panic, which is then a JavaScript exception and never ends the process.
 
 pub mod session;
+mod stack;
 pub mod walk;

@@ -12,6 +12,8 @@ use napi::{Error, JsError, Result, Status, check_status, sys};
 use napi_derive::napi;
 use toolxml_core::entry::Session;
 
+use crate::stack::with_room;
+
 /// A request's words: the entry point, handle, number, and the lengths of the two texts.
 const REQUEST_WORDS: usize = 5;
 /// In place of an entry point: the last tape again, into the larger array that is the first argument.
@@ -112,7 +114,7 @@ impl Connection {
         }
         self.session.text.append(|units| append(env, text, text_len as usize, units))?;
         append(env, aside, aside_len as usize, &mut self.session.aside)?;
-        let is_answered = self.session.run(entry, handle, number);
+        let is_answered = with_room(|| self.session.run(entry, handle, number));
 
         let units = &self.session.tape().extra;
         let extra = if units.is_empty() { ptr::null_mut() } else { create_string(env, units)? };
