@@ -1,4 +1,4 @@
-// One cold start, in a process of its own: `suites/load.ts` bundles this and runs it. It prints a `Start`.
+// One cold start, in a process of its own: `suites/start.ts` bundles this and runs it. It prints a `Start`.
 
 export interface Start {
   milliseconds: number

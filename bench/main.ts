@@ -1,30 +1,22 @@
 // `npm run bench` runs every suite; `npm run bench -- drop-ins` runs the ones named. A missed target is an error.
 
-import { existsSync } from 'node:fs'
+import { existsSync, readdirSync } from 'node:fs'
 import { cpus } from 'node:os'
+import { join } from 'node:path'
 import { PACKED_WASM, WASM_TARGET } from '../scripts/build/rust'
 import { loadOn } from '../scripts/engines'
 import { measure } from './measure'
 import { onWasm, Report } from './report'
 import type { Row, Suite } from './suite'
 
-const SUITES: Record<string, () => Promise<{ suite: Suite }>> = {
-  parser: () => import('./suites/parser'),
-  dialects: () => import('./suites/dialects'),
-  messages: () => import('./suites/messages'),
-  'drop-ins': () => import('./suites/drop-ins'),
-  'drop-ins-scaling': () => import('./suites/drop-ins-scaling'),
-  correction: () => import('./suites/correction'),
-  telemetry: () => import('./suites/telemetry'),
-  start: () => import('./suites/start'),
-}
+const SUITES = readdirSync(join(__dirname, 'suites')).flatMap((file) => /^(.+)\.ts$/.exec(file)?.[1] ?? [])
 
 async function main(names: string[]): Promise<void> {
   console.log(`Node ${process.version}, ${process.platform} ${process.arch}, ${cpus().length} × ${cpus()[0]?.model}`)
   const [native, wasm] = [loadOn('native'), loadOn('wasm')]
   const report = new Report()
   for (const name of names) {
-    const { suite } = await SUITES[name]()
+    const { suite }: { suite: Suite } = require(`./suites/${name}.ts`)
     const rows = suite.rows(native)
     const twins: Row[] = rows.some((row) => row.parses) ? suite.rows(wasm).filter((row) => row.parses) : []
     const times = await measure([...rows, ...twins.map((row) => ({ ...row, name: onWasm(row.name) }))])
@@ -35,13 +27,13 @@ async function main(names: string[]): Promise<void> {
 }
 
 const asked = process.argv.slice(2)
-const unknown = asked.find((name) => !Object.hasOwn(SUITES, name))
+const unknown = asked.find((name) => !SUITES.includes(name))
 if (unknown !== undefined) {
-  console.error(`No suite is named '${unknown}'. The suites are: ${Object.keys(SUITES).join(', ')}.`)
+  console.error(`No suite is named '${unknown}'. The suites are: ${SUITES.join(', ')}.`)
   process.exitCode = 2
 } else if (!existsSync(PACKED_WASM)) {
   console.error(`The benchmark times both engines. Run \`rustup target add ${WASM_TARGET}\`, then \`npm run build\`.`)
   process.exitCode = 2
 } else {
-  void main(asked.length > 0 ? asked : Object.keys(SUITES))
+  void main(asked.length > 0 ? asked : SUITES)
 }

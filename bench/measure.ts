@@ -17,20 +17,24 @@ export let sink: unknown
 export async function measure(rows: Row[]): Promise<Map<string, number>> {
   const bench = new Bench({ time: ROUND_MS, iterations: 3, warmup: false, throws: true })
   const sizes = new Map<string, number>()
+  const twice = rows.find((row, at) => rows.findIndex(({ name }) => name === row.name) < at)
+  if (twice) throw new Error(`two rows are named '${twice.name}'`)
   for (const row of rows) {
-    if (sizes.has(row.name)) throw new Error(`two rows are named '${row.name}'`)
     const { batch, async } = await checkedBatch(row)
+    if (row.timeOf) continue
     const size = await batchSize(batch)
     sizes.set(row.name, size * (row.per ?? 1))
     bench.add(row.name, () => batch(size), { async })
   }
   const times = new Map<string, number>()
+  const keepBest = (name: string, time: number) => times.set(name, Math.min(times.get(name) ?? Infinity, time))
   for (let round = 0; round < ROUNDS; round++) {
     bench.reset()
     for (const { name, result } of await bench.run()) {
       if (result.state !== 'completed') throw new Error(`'${name}' did not complete`)
-      times.set(name, Math.min(times.get(name) ?? Infinity, (result.latency.p50 * 1000) / sizes.get(name)!))
+      keepBest(name, (result.latency.p50 * 1000) / sizes.get(name)!)
     }
+    for (const { name, run, timeOf } of rows) if (timeOf) keepBest(name, timeOf(await run()))
   }
   return times
 }

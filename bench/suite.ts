@@ -1,4 +1,4 @@
-// What a file in `suites/` exports. List it in `main.ts` to have it run.
+// What a file in `suites/` exports. The file's name is the suite's.
 
 import type { Package } from '../scripts/engines'
 
@@ -20,6 +20,8 @@ export interface Row {
   check: (result: any) => void
   /** Divides the time, when one `run` is many of the thing to report, such as the pushes of a stream. */
   per?: number
+  /** For work in another process: `run` is then a whole round, and this reads the microseconds of one call from it. */
+  timeOf?: (result: any) => number
   ratios?: Ratio[]
   /** It parses a reply with the package that `rows` was given, and so is timed on WebAssembly too. */
   parses?: true

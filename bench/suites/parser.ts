@@ -11,21 +11,25 @@ const HERMES_TARGETS: Record<string, number> = { small: 5, '4 KB': 1.5, '100 KB'
 
 function wholeRows(parser: ToolParser, label: string, workload: Workload): Row[] {
   const to = `JSON.parse, ${label}`
-  const hermes = { ...workload, reply: asReceived(parser.render(workload, { dialect: 'hermes' })) }
+  const [hermes, qwen] = (['hermes', 'qwen3-coder'] as const).map((dialect) => ({
+    ...workload,
+    reply: asReceived(parser.render(workload, { dialect })),
+  }))
   return [
     jsonParseRow(label, workload),
     parseRow(parser, `parse, ${label}`, workload, [{ to, atMost: label === 'small' ? 5 : 1.5 }]),
     parseRow(parser, `parse as Hermes JSON, ${label}`, hermes, [{ to, atMost: HERMES_TARGETS[label] }]),
+    parseRow(parser, `parse as Qwen XML, ${label}`, qwen, [{ to, atMost: label === 'small' ? 5 : undefined }]),
     peerRow(label, workload),
   ]
 }
 
 function proseRow(parser: ToolParser): Row {
   return {
-    name: 'parse, 4 KB of prose with no call',
+    name: 'parse, 4 KB of Markdown with no call',
     run: () => parser.parse(PROSE),
     check: ({ outcome, text }: ParseResult) => deepStrictEqual([outcome, text], ['text', PROSE]),
-    ratios: [{ to: 'JSON.parse, 4 KB' }],
+    ratios: [{ to: 'JSON.parse, 4 KB', atMost: 2 }],
     parses: true,
   }
 }

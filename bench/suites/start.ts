@@ -16,7 +16,6 @@ import type { Figure, Row, Suite } from '../suite'
 const STARTS = 21
 /** Bundled, since tsx would load much of what the package loads. */
 const LOAD = 'target/bench/load.cjs'
-/** Half of the 12.5 that release 0.1.0 took. */
 const MAX_BUILD_RATIO = 6.2
 
 function rows({ ToolParser }: Package): Row[] {

@@ -18,7 +18,7 @@ const MAX_GROWTH = 30
 /** Below this, a time at 1 MB says more about the processor's caches than about the algorithm. */
 const FLOOR_MS = 10
 /** The time for each MB of a hostile reply or schema, as a multiple of a plain 1 MB call's. */
-const MAX_SLOWDOWN = 1000
+const MAX_SLOWDOWN = 500
 /** In MB. The peak is ten times the UTF-16 size of 10 MB. */
 const MAX_PEAK = 200
 const MAX_LEAK = 10
