@@ -34,10 +34,12 @@ const COMMON_JS: OutputOptions = {
 
 /**
  * Each takes a file with all that it imports. The subpaths share them, since a class must exist once. Each chunk costs
- * Node time, but one large one costs more memory to compile than two in turn.
+ * Node time, but one large one costs more memory to compile than several in turn.
  */
 const CHUNKS = [
-  { name: 'engine', test: /[\\/]lib[\\/]parser[\\/]issues\.ts$/, priority: 1 },
+  { name: 'engine', test: /[\\/]lib[\\/]parser[\\/]issues\.ts$/, priority: 3 },
+  { name: 'parser', test: /[\\/]lib[\\/]parser[\\/]tool-parser\.ts$/, priority: 2 },
+  { name: 'pipeline', test: /[\\/]lib[\\/]correction[\\/]pipeline\.ts$/, priority: 1 },
   { name: 'root', test: /[\\/]lib[\\/]index\.ts$/ },
 ]
 

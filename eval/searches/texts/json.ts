@@ -11,7 +11,7 @@ export interface Typed {
 const KEYS =
   `arguments args parameters input name names function tool type value item items properties content text command
 file_path filePath FilePath query limit id tool_calls description`.split(/\s/)
-const UNDECLARED = ['note', 'Query', 'file-path', 'limits', 'params', 'kwargs', 'contnet']
+const UNDECLARED = ['Query', 'file-path', 'limits', 'params', 'kwargs', 'contnet']
 
 // prettier-ignore
 const STRINGS = [
@@ -26,20 +26,21 @@ const NUMBERS = [0, -1, 7, 2 ** 31, Number.MAX_SAFE_INTEGER]
 export function typedObject(random: Random, text: () => string, depth = 2): Typed {
   const keys = [...new Set(Array.from({ length: random.below(5) }, () => random.pick(KEYS)))]
   const members = keys.map((key) => ({ key, isRequired: random.chance(50), ...typed(random, text, depth) }))
-  const isOpen = random.chance(70)
+  // Unless a schema says that it takes other keys, one that is like a listed key is a slip.
+  const others = random.pick([undefined, false, true, true])
   return {
     schema: {
       type: 'object',
       properties: Object.fromEntries(members.map(({ key, schema }) => [key, schema])),
       required: members.filter(({ isRequired }) => isRequired).map(({ key }) => key),
-      ...(isOpen ? {} : { additionalProperties: false }),
+      additionalProperties: others,
     },
     value() {
       const given = members.filter(({ isRequired }) => isRequired || random.chance(60))
       const entries = given.map(({ key, value }) => [key, value()])
-      const other = random.pick([...UNDECLARED, ...KEYS])
-      if (isOpen && !keys.includes(other) && random.chance(20))
-        entries.push([other, typed(random, text, depth).value()])
+      const other = others ? random.pick([...UNDECLARED, ...KEYS]) : 'note'
+      if (others !== false && !keys.includes(other) && random.chance(20))
+        entries.push([other, typed(random, text, others ? depth : 0).value()])
       return Object.fromEntries(entries)
     },
   }

@@ -61,7 +61,7 @@ const LANGUAGES = {
       'index.open()\nsearch(query="%word%")',
       'with open("%word%.txt") as f:\n    f.write(f"{%name%!r}\\n")',
       'rows = [read(p) for p in paths]',
-      'print(re.search(r"(?P<%name%>\\w+)\\\\", line))',
+      'print(re.search(r"(?P<%word%>\\w+)\\\\", line))',
       '@task(name="%word%")\nclass Task(Base):\n    pass',
       'config = {"name": "%word%", "%name%": None}',
       '# %verb%: %word%',
