@@ -47,7 +47,7 @@ const TIP_FITS: ReadonlySet<IssueCode> = new Set<IssueCode>(
   invalid_json json_quotes json_bare_key json_raw_line_break json_lone_backslash ambiguous_backslash mixed_line_breaks
   conflicting_values wrong_type split_list
   unknown_tool unknown_argument undeclared_argument misspelt_argument forbidden_argument name_spelling
-  call_in_sentence several_fenced_calls fenced_call_before_prose call_only_in_reasoning`.split(/\s+/),
+  call_between_prose fenced_call_before_call quoted_call call_only_in_reasoning`.split(/\s+/),
 )
 
 /** False where the issue's own suggestion says all. A host's or a rule's issue is known only by its type. */

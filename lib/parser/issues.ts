@@ -165,10 +165,13 @@ const WORDS = {
     `There is text in ${f.call} that belongs to no argument.`,
     `Put every value inside the tags of its argument, and write nothing between them.${f.hasArgument ? ` ${USE_CDATA}` : ''}`,
   ],
-  call_in_sentence: (f) => [`${f.call} stands in the middle of a sentence, so it may be only a mention.`, ALONE],
-  several_fenced_calls: () => [
-    'Calls stand in several code fences, so they may be only examples.',
-    'If you mean them, write them without code fences.',
+  call_between_prose: (f) => [
+    `${f.call} has text both before and after it, so it may be only an example.`,
+    'If you mean the call, end the reply with it.',
+  ],
+  fenced_call_before_call: () => [
+    'A call stands in a code fence, where it does not run, before another call that may build on it.',
+    'If you mean the fenced call, write it without the fence. Otherwise leave it out.',
   ],
   unclosed_reasoning: (f) => [
     `${f.call} stands inside reasoning that is never closed, so it may be only a draft.`,
@@ -233,12 +236,8 @@ const WORDS = {
     `${ALONE} Put no markers of your own around it.`,
   ],
   call_only_in_reasoning: (f) => [
-    `${f.call} stands only in the reasoning, where it does not run, and the answer is empty.`,
+    `${f.call} stands only in the reasoning, where it does not run.`,
     'If you mean the call, write it after the reasoning. Otherwise write your answer there.',
-  ],
-  fenced_call_before_prose: (f) => [
-    `${f.call} stands in a code fence with text after it, so it may be only an example.`,
-    'If you mean the call, write it without a code fence, and write nothing after it.',
   ],
   call_after_list: () => [
     'A further call stands after the end of the list of calls.',

@@ -90,8 +90,8 @@ codes! {
         UnopenedCall = "unopened_call", "malformed_nesting", 0.7;
         LoneOpeningTag = "lone_opening_tag", "malformed_nesting", 0.8;
         LooseText = "loose_text", "malformed_nesting", 0.9;
-        CallInSentence = "call_in_sentence", "ambiguous_call", 0.6;
-        SeveralFencedCalls = "several_fenced_calls", "ambiguous_call", 0.6;
+        CallBetweenProse = "call_between_prose", "ambiguous_call", 0.6;
+        FencedCallBeforeCall = "fenced_call_before_call", "ambiguous_call", 0.6;
         UnclosedReasoning = "unclosed_reasoning", "missing_closing_tag", 0.7;
         UnknownTool = "unknown_tool", "unknown_name", 1.0;
         MissingToolName = "missing_tool_name", "incomplete_param", 0.9;
@@ -113,7 +113,6 @@ codes! {
         UnreadableCall = "unreadable_call", "malformed_nesting", 0.8;
         UnknownMarkers = "unknown_markers", "ambiguous_call", 0.7;
         CallOnlyInReasoning = "call_only_in_reasoning", "ambiguous_call", 0.8;
-        FencedCallBeforeProse = "fenced_call_before_prose", "ambiguous_call", 0.6;
         CallAfterList = "call_after_list", "malformed_nesting", 0.9;
         RepeatedCall = "repeated_call", "ambiguous_call", 0.9;
         MarkupInValue = "markup_in_value", "missing_closing_tag", 0.9;

@@ -3,7 +3,8 @@
 
 use super::markers::Fixed;
 use super::{
-    DialectId, Family, Lexer, Mark, Marker, Opening, Place, Role, Wrapper, is_reasoning_word, spells, spells_any,
+    DialectId, Family, Lexer, Mark, Marker, Opening, Place, Role, Rows, Wrapper, is_reasoning_word, named, spells,
+    spells_any,
 };
 use crate::issue::{Code, Issue};
 use crate::scan::{END, Scan, Span};
@@ -90,7 +91,10 @@ impl Lexer<'_> {
         let marker = match recipient {
             _ if is_for(&["assistant"]) => Marker::Result,
             _ if is_for(&["self", "developer"]) => reasoning,
-            _ if is_for(&["user", "commentary"]) => Marker::Message { is_answer: true },
+            // Muse quotes its own markup to the user, and never calls with it there.
+            _ if is_for(&["user", "commentary"]) => {
+                Marker::Message { quotes: named("invoke").map_or(Rows::NONE, Rows::one) }
+            }
             Some(recipient) => {
                 let span = Span::new(start.at, body);
                 // Such noise is in other scripts. Stray ASCII may be a sentence about a call, or a log's line.
@@ -100,7 +104,7 @@ impl Lexer<'_> {
                 return Ok(Some(Opening::Header(Wrapper::header(span, self.name_in(recipient)), issue)));
             }
             None if is_analysis || is_whole && has_tokens && !has_channel => reasoning,
-            None => Marker::Message { is_answer: is_final },
+            None => Marker::Message { quotes: if is_final { Rows::ALL } else { Rows::NONE } },
         };
         Ok(Some(Opening::Marker(marker, body)))
     }

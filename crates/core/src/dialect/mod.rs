@@ -131,6 +131,7 @@ const _: () = assert!(DIALECTS.len() + VARIANTS.len() <= u64::BITS as usize);
 
 impl Rows {
     pub const ALL: Self = Self(u64::MAX);
+    pub const NONE: Self = Self(0);
 
     /// The rows of these dialects, and of those that the same models also write.
     pub fn of_dialects(ids: &[DialectId]) -> Self {

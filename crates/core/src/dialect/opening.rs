@@ -40,9 +40,9 @@ pub enum Opening {
 pub enum Marker {
     Reasoning(Family),
     ReasoningEnd,
-    /// One part of the model's turn ends, or one for the user starts. Nothing in an answer is a call.
+    /// One part of the model's turn ends, or one for the user starts. Calls in the dialects `quotes` are text in it.
     Message {
-        is_answer: bool,
+        quotes: Rows,
     },
     EndOfTurn,
     /// The model goes on to write another turn: its own, or another speaker's.
@@ -128,9 +128,9 @@ impl Lexer<'_> {
             () if place.is_ordinary() || place.opens(Role::Wrapper) => return Ok(None),
             () if place.opens(Role::Reasoning) => Marker::Reasoning(place.family()),
             () if place.opens(Role::Section) && spells(self.source, place.stem, "response") => {
-                Marker::Message { is_answer: true }
+                Marker::Message { quotes: Rows::ALL }
             }
-            () if place.is(Role::Section) || place.is(Role::Speaker) => Marker::Message { is_answer: false },
+            () if place.is(Role::Section) || place.is(Role::Speaker) => Marker::Message { quotes: Rows::NONE },
             () if place.closes(Role::Reasoning) => Marker::ReasoningEnd,
             () if place.is(Role::Result) => Marker::Result,
             () if place.is(Role::NextTurn) => Marker::NextTurn { is_own: false },
@@ -157,18 +157,18 @@ impl Lexer<'_> {
             return Ok((Marker::Reasoning(Fixed::UnknownReasoning as Family), end));
         }
         if is_own && let Some(recipient) = self.source.eat(word.end(), " -> ")? {
-            return Ok((Marker::Message { is_answer: false }, self.bare_name(recipient)?.end()));
+            return Ok((Marker::Message { quotes: Rows::NONE }, self.bare_name(recipient)?.end()));
         }
         Ok(match () {
             () if next.is_byte(b"\n") && spells(self.source, word, "think") => {
                 (Marker::Reasoning(Fixed::UnknownReasoning as Family), word.end())
             }
             () if next.is_byte(b"\n") && spells(self.source, word, "answer") => {
-                (Marker::Message { is_answer: false }, word.end())
+                (Marker::Message { quotes: Rows::NONE }, word.end())
             }
             () if is_role && next.at == word.end() && !next.is_byte(b" (") => (Marker::NextTurn { is_own }, word.end()),
             // Inkling repeats the tool's name here.
-            () => (Marker::Message { is_answer: false }, if next.opens(Role::Wrapper) { word.end() } else { at }),
+            () => (Marker::Message { quotes: Rows::NONE }, if next.opens(Role::Wrapper) { word.end() } else { at }),
         })
     }
 

@@ -68,8 +68,7 @@ impl Events {
     /// Tells what the last step has changed.
     pub fn follow(&mut self, cx: &Context, verdict: &Verdict, group: Option<&mut Group>) {
         let Some(group) = group else {
-            let standing = verdict.calls().len();
-            self.abort(verdict.next_index(), verdict.broken().filter(|_| verdict.next_index() == standing));
+            self.abort(verdict.calls().len(), verdict.broken());
             // In a cut reply, an unclosed call may be withdrawn yet.
             while let Some(call) = verdict.calls().get(self.ended).filter(|call| call.closed || !cx.is_cut()) {
                 self.end(cx, self.ended, call);
@@ -77,7 +76,8 @@ impl Events {
             return;
         };
         let first = std::mem::replace(&mut group.shown, group.calls.len());
-        for (index, call) in (verdict.next_index()..).zip(&group.calls).skip(first).filter(|_| is_shown(verdict, group))
+        for (index, call) in
+            (verdict.calls().len()..).zip(&group.calls).skip(first).filter(|_| is_shown(verdict, group))
         {
             let Some(tool) = call.tool.filter(|_| cx.options.reads(call.dialect, call.markup.as_deref())) else {
                 continue;
@@ -85,7 +85,7 @@ impl Events {
             self.start(cx, index, tool, call.written_name.units(cx.source));
             if !call.issues.is_safe() {
                 self.abort(index, Some(call));
-            } else if group.setting == Setting::Prose && (call.closed || !cx.is_cut()) {
+            } else if group.setting == Setting::Open && (call.closed || !cx.is_cut()) {
                 self.end(cx, index, call);
             }
         }
@@ -94,7 +94,7 @@ impl Events {
     /// Shows what has been read so far of the call that is being written.
     pub fn preview(&mut self, cx: &Context, verdict: &Verdict, group: &mut Group) {
         let (is_shown, index) =
-            (is_shown(verdict, group) && !group.is_broken(), verdict.next_index() + group.calls.len());
+            (is_shown(verdict, group) && !group.is_broken(), verdict.calls().len() + group.calls.len());
         if let (true, Phase::Reading(reader)) = (is_shown, &mut group.phase) {
             reader.preview(cx, &mut Previewer { events: self, cx, index });
         }
@@ -141,7 +141,7 @@ impl Events {
     }
 
     /// Withdraws the call at `index` and those after it.
-    fn abort(&mut self, index: usize, cause: Option<&Call>) {
+    pub fn abort(&mut self, index: usize, cause: Option<&Call>) {
         for withdrawn in index..self.tools.len() {
             let cause = cause.filter(|_| withdrawn == index).cloned().map(Box::new);
             self.queue.push(Event::CallAbort { index: withdrawn, cause });
@@ -181,8 +181,7 @@ impl Events {
 
 /// Whether the calls of `group` are likely enough to stand to be shown.
 fn is_shown(verdict: &Verdict, group: &Group) -> bool {
-    verdict.broken().is_none()
-        && (group.setting == Setting::Prose || group.setting == Setting::Fence && !verdict.had_fenced_call())
+    verdict.broken().is_none() && matches!(group.setting, Setting::Open | Setting::Fence)
 }
 
 /// The events, as a reader sees them whose first call would have this `index`.

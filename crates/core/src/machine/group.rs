@@ -1,9 +1,12 @@
 //! The calls that share wrappers, from the first opener to the last closer.
 
-use super::leftover::{directly_after, ends_in_json, may_have_closed_early, second_object};
-use crate::dialect::{Closing, Opening, Place, Position, Role, Wrapper};
+use super::leftover::{directly_after, ends_in_json, is_plain_word, may_have_closed_early, second_object};
+use super::words::words;
+use crate::dialect::{Closing, Mark, Opening, Place, Position, Role, Wrapper};
 use crate::issue::{Code, Issue};
-use crate::read::{Call, Context, NeverClosed, NoCall, Read, Reader, Rest, Start, Surroundings, half_closer, start};
+use crate::read::{
+    Call, Context, Marking, NeverClosed, NoCall, Read, Reader, Rest, Start, Surroundings, half_closer, start,
+};
 use crate::scan::{END, Scan, Span, utf16};
 
 #[derive(Debug)]
@@ -17,16 +20,15 @@ pub(super) enum Phase {
     Ended,
 }
 
-/// Where a group stands.
+/// Where a group stands, as far as that is known at its start.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Setting {
-    Prose,
-    Reasoning,
-    Inline,
-    /// In a fence that has held only calls so far.
+    Open,
+    /// In a fence whose calls may run.
     Fence,
-    /// In a fence that holds other code too.
-    Sample,
+    Reasoning,
+    /// Its calls cannot run.
+    Quoted,
 }
 
 #[derive(Debug)]
@@ -40,8 +42,10 @@ pub(super) struct Group {
     pub calls: Vec<Call>,
     /// Those that are still open, outermost first. In the end, those that the model left open.
     pub wrappers: Vec<Wrapper>,
-    /// Whether a wrapper showed by itself that a call was meant.
-    pub is_announced: bool,
+    pub marking: Marking,
+    around: Surroundings,
+    /// The name in its first tag, if that is a tool's and yet may be any element's, as `<search>` is.
+    plain_name: Option<Span>,
     /// What the last opening was, if it was no call, and where it started and ended.
     pub no_call: Option<(NoCall, Span)>,
     /// How many of its calls a stream has been told of.
@@ -52,17 +56,28 @@ pub(super) struct Group {
 
 impl Group {
     #[inline]
-    pub fn new(start: usize, setting: Setting, reader: Reader, wrappers: Vec<Wrapper>) -> Self {
-        let (phase, is_announced) = (Phase::Reading(reader), wrappers.iter().any(|wrapper| wrapper.explicit));
+    pub fn new(cx: &Context, first: &Place, reader: Reader, wrappers: Vec<Wrapper>, around: Surroundings) -> Self {
+        let marking = match (first.mark, &reader) {
+            (Mark::Byte(b'{' | b'['), Reader::Json(_)) => Marking::Unmarked,
+            (Mark::Byte(_), Reader::Json(_)) => Marking::Formless,
+            _ if is_control_token(cx, first) => Marking::Tokens,
+            _ => Marking::Marked,
+        };
+        let own_tag = first
+            .head()
+            .filter(|head| marking == Marking::Marked && wrappers.is_empty() && first.is_ordinary() && !head.closing);
+        let start = first.at;
         Self {
             start,
             at: start,
             body_end: start,
-            setting,
-            phase,
+            setting: Setting::Open,
+            phase: Phase::Reading(reader),
             calls: Vec::new(),
             wrappers,
-            is_announced,
+            marking,
+            around,
+            plain_name: own_tag.map(|head| head.name).filter(|&name| is_plain_word(cx.source, name)),
             no_call: None,
             shown: 0,
             call_start: start,
@@ -94,6 +109,11 @@ impl Group {
                 return Ok(reach);
             }
             Phase::AfterCall => self.after_call(cx)?,
+            Phase::Skipping(name)
+                if name.is_empty() && matches!(self.marking, Marking::Unmarked | Marking::Formless) =>
+            {
+                self.skip_broken_value(cx)?;
+            }
             &mut Phase::Skipping(name) => self.skip_broken_call(cx, name)?,
             Phase::Ended => {}
         }
@@ -114,6 +134,12 @@ impl Group {
                 return self.end(cx);
             }
         };
+        if let Some(first) = calls.first().filter(|_| self.calls.is_empty())
+            && let Some(resume) = self.weigh(cx, first, end, rest)
+        {
+            self.no_call = Some((NoCall::Mention, Span::new(self.start, resume)));
+            return self.end(cx);
+        }
         if self.calls.is_empty() && calls.len() == 1 {
             std::mem::swap(&mut self.calls, &mut calls);
         }
@@ -132,7 +158,7 @@ impl Group {
         // The body's own end has ended these.
         self.wrappers.retain(|wrapper| wrapper.closing != Closing::None);
         // A broken mention must not swallow the end of its fence or reasoning, unless a cut shows that it was none.
-        let runs_on = self.setting == Setting::Prose;
+        let runs_on = self.setting == Setting::Open;
         match rest {
             Rest::Nothing => self.phase = Phase::AfterCall,
             Rest::ToCloser(name) if runs_on => self.phase = Phase::Skipping(name),
@@ -144,6 +170,52 @@ impl Group {
                 self.end(cx);
             }
         }
+    }
+
+    /// Rule 12: takes from the first call how strongly it is marked. If it is only code, gives where prose goes on.
+    fn weigh(&mut self, cx: &Context, call: &Call, end: usize, rest: Rest) -> Option<usize> {
+        let (source, is_safe) = (cx.source, call.issues.is_safe());
+        if call.is_unmarked {
+            self.marking = Marking::Formless;
+            // The fence under a tool's name is an ordinary one then.
+            let is_aside = !is_safe && self.setting == Setting::Quoted;
+            return is_aside.then(|| source.up_to(end).find(self.start, b'`')).flatten();
+        }
+        // A name that starts no such form is followed by a token: `read:0<|tool_call_argument_begin|>`.
+        if self.marking == Marking::Formless {
+            self.marking = Marking::Tokens;
+        }
+        let name = self.plain_name?;
+        let ends_inside = rest == Rest::All && (cx.is_cut() || source.find_literal(name.end(), "</").is_none());
+        if ends_inside || names_argument(cx, call, Span::new(name.end(), end.max(name.end()))) {
+            return None;
+        }
+        if is_safe && (call.arguments.is_empty() || call.has_issue(Code::BareText)) {
+            self.marking = Marking::Element;
+        } else if self.around.starts_reply && !is_safe && rest != Rest::All && !call.has_issue(Code::BrokenTag) {
+            self.marking = Marking::Formless;
+        } else {
+            return Some(name.end());
+        }
+        None
+    }
+
+    /// Moves past a broken call that nothing marks: to where a line ends in a bracket, and the next does not go on.
+    fn skip_broken_value(&mut self, cx: &Context) -> Scan<()> {
+        let source = cx.source;
+        while let Some(line_end) = source.find(self.at, b'\n') {
+            let (last, next) = (source.trim_end(Span::new(0, line_end)), source.skip_space(line_end)?);
+            if matches!(source.bytes(last), [.., b'}' | b']' | b')' | b';'])
+                && !b"\"'{}[]),".contains(&source.peek(next)?)
+            {
+                (self.at, self.phase) = (last.end().max(self.at), Phase::AfterCall);
+                return Ok(());
+            }
+            self.at = next;
+        }
+        self.at = source.len();
+        self.phase = source.at_end(Phase::AfterCall)?;
+        Ok(())
     }
 
     /// Moves to the closer that ends a broken call.
@@ -208,12 +280,12 @@ impl Group {
         if let Some(issue) =
             self.calls.last().map(|call| directly_after(cx, call, self.at, &place)).transpose()?.flatten()
         {
-            let is_json = issue.code == Code::InvalidJson;
+            let is_json = issue.code != Code::ArgumentAfterCall;
             self.report(issue);
             if is_json {
                 self.at = place.at + 1;
                 self.phase =
-                    if self.setting == Setting::Prose { Phase::Skipping(Span::default()) } else { Phase::AfterCall };
+                    if self.setting == Setting::Open { Phase::Skipping(Span::default()) } else { Phase::AfterCall };
                 return Ok(());
             }
         } else if self.take_sibling(cx, &place)? {
@@ -285,6 +357,7 @@ impl Group {
     /// The repair for a wrapper's closing tag that nothing opened. A token's is to write the calls again.
     fn missing_opener(&mut self, cx: &Context, place: &Place, closer: Span) -> Issue {
         self.learn(cx, place, closer, None);
+        self.marking = self.marking.min(Marking::Marked);
         let Some(head) = place.head().filter(|head| head.closing) else {
             return Issue::new(Code::MissingOpeningTag, closer);
         };
@@ -304,7 +377,7 @@ impl Group {
 
     /// A `,` or `;` between calls or after the last, or one `}` too many before the closer.
     fn take_separator(&mut self, cx: &Context, place: &Place) -> Scan<bool> {
-        if !place.is_byte(b",;}") || !ends_in_json(cx.source, self.at) {
+        if !place.is_byte(b",;.}") || !ends_in_json(cx.source, self.at) {
             return Ok(false);
         }
         let next = cx.place_after(place.at + 1)?;
@@ -316,9 +389,10 @@ impl Group {
             is_surplus && !cx.source.shadow()[..self.at].ends_with(b"\"")
         } else {
             let is_python = matches!(cx.source.shadow()[self.at - 1], b')' | b']');
-            is_python
-                && (is_last || next.is_byte(b"`") && self.setting == Setting::Fence || cx.only_ends_follow(next.at)?)
-                || matches!(cx.opening(&next, &self.position())?, Some(Opening::Json(_, call)) if call.issue.is_none())
+            let ends_line = !cx.source.is_one_line(Span::new(place.at, next.at)) || cx.only_ends_follow(next.at)?;
+            is_python && (is_last || next.is_byte(b"`") && self.around.in_code || ends_line && place.at == self.at)
+                || !place.is_byte(b".")
+                    && matches!(cx.opening(&next, &self.position())?, Some(Opening::Json(_, call)) if call.issue.is_none())
         };
         self.at = if is_taken { place.at + 1 } else { self.at };
         Ok(is_taken)
@@ -349,9 +423,10 @@ impl Group {
         if open.is_empty() && !self.is_unmarked() {
             return self.take_call_after_list(cx, place);
         }
-        let in_code = matches!(self.setting, Setting::Inline | Setting::Fence | Setting::Sample);
-        let around = Surroundings { starts_reply: self.is_unmarked(), in_sentence: false, in_code };
-        let Start::Call(reader, wrappers) = start(cx, place, &open, around)? else { return Ok(false) };
+        let around = Surroundings { starts_reply: self.is_unmarked(), in_sentence: false, ..self.around };
+        let Start::Call(reader, wrappers) = start(cx, place, &open, around)? else {
+            return self.take_call_after_list(cx, place);
+        };
         self.close_for_model(cx, still_open);
         self.mark_closed();
         self.wrappers.extend(wrappers);
@@ -359,16 +434,15 @@ impl Group {
         Ok(true)
     }
 
-    /// In `[a(), b()], c()`, the list may or may not have been meant to hold `c`.
+    /// In `[a(), b()], c()`, the list may or may not have been meant to hold `c`. In `a(); c()`, `c` may be no tool.
     fn take_call_after_list(&mut self, cx: &Context, place: &Place) -> Scan<bool> {
-        if self.is_broken()
-            || !cx.source.bytes(cx.source.trim_end(Span::new(0, self.at - 1))).ends_with(b")")
-            || cx.source.shadow()[self.at - 1] != b']'
-        {
+        let last = cx.source.bytes(cx.source.trim_end(Span::new(0, self.at)));
+        let ends_list = last.strip_suffix(b"]").is_some_and(|items| items.trim_ascii_end().ends_with(b")"));
+        if self.is_broken() || !(ends_list || self.is_unmarked() && place.is_byte(b",;")) {
             return Ok(false);
         }
         let at = cx.source.skip_space(place.at + usize::from(place.is_byte(b",;")))?;
-        if cx.source.peek(at)? == b'[' || cx.python(at, true, false)?.is_none() {
+        if cx.source.peek(at)? == b'[' || cx.python(at, true, !ends_list)?.is_none() {
             return Ok(false);
         }
         let name = cx.bare_name(at)?;
@@ -402,4 +476,28 @@ impl Group {
         }
         self.phase = Phase::Ended;
     }
+}
+
+/// Whether a model's own token stands at `place`, and not a marker that is spelt in ordinary text.
+fn is_control_token(cx: &Context, place: &Place) -> bool {
+    match place.mark {
+        Mark::Tag(head) => head.marked,
+        // `[TOOL_CALLS]` is one, but a pair in square brackets comes from a prompt.
+        Mark::Token(_) if !place.is(Role::Custom) => match cx.source.shadow()[place.at] {
+            b'[' => cx.wrapper(place).is_ok_and(|wrapper| wrapper.is_some_and(|own| own.closing == Closing::None)),
+            sign => sign == b'<',
+        },
+        _ => false,
+    }
+}
+
+/// Whether one of the call's own arguments is named in `body`: as a tag, a key, or an attribute that is no JSX.
+fn names_argument(cx: &Context, call: &Call, body: Span) -> bool {
+    words(cx.source, body).any(|word| {
+        let (before, after) = (cx.source.shadow()[word.start() - 1], &cx.source.shadow()[word.end()..]);
+        (before == b'<'
+            || matches!(after, [b'>' | b':', ..] | [b'"' | b'\'', b':', ..])
+            || after.starts_with(b"=") && !after.starts_with(b"={"))
+            && cx.schema(call.tool).argument(cx.source.units(word)).is_some()
+    })
 }

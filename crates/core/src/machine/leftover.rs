@@ -24,12 +24,10 @@ struct OpenElement {
 #[derive(Debug, Default)]
 pub(super) struct Leftovers {
     open: Vec<OpenElement>,
-    /// The first call inside an element that there was no room to remember.
-    forgotten: Option<usize>,
     /// The index of the first call after the last control token that we do not know.
     unknown_token: Option<usize>,
-    /// Where the last closing tag in prose ended.
-    last_closer_end: Option<usize>,
+    /// The last closing tag in prose, and its name.
+    last_closer: Option<(Span, Span)>,
     /// Where the JSON of the last call ended, until prose has had a brace.
     json_end: Option<usize>,
     /// For each tool, the index of its first call, among the first `indexed` calls.
@@ -50,7 +48,6 @@ pub(super) enum Shows {
 impl Leftovers {
     fn push(&mut self, element: OpenElement) {
         if self.open.len() == MAX_OPEN {
-            self.forgotten.get_or_insert(self.open[0].first_call);
             self.open.drain(..MAX_OPEN / 2);
         }
         self.open.push(element);
@@ -65,6 +62,10 @@ impl Leftovers {
         }
     }
 
+    pub fn has_open(&self) -> bool {
+        !self.open.is_empty()
+    }
+
     pub fn is_open(&self, cx: &Context, name: Span) -> bool {
         self.open.iter().any(|element| cx.is_same_name(element.name, name))
     }
@@ -76,21 +77,30 @@ impl Leftovers {
         if tag.kind != TagKind::Close {
             return Shows::Nothing;
         }
-        let (source, last_closer_end) = (cx.source, self.last_closer_end.replace(tag.span.end()));
+        let (source, last_closer) = (cx.source, self.last_closer.replace((tag.span, tag.name)));
         let has_opener = self.is_open(cx, tag.name);
         if let Some(doubt) = self.closing_tag(cx, calls, place, tag) {
             return Shows::Doubt(doubt);
         }
         let tool = cx.tools.find(source.units(tag.name));
+        // Rule 10: it may end a draft, whose opener was in the prompt.
+        if !has_opener && tool.is_none() && place.is_ordinary() && !follows_word(source, tag.span) {
+            return Shows::Doubt(Doubt { index: 0, issue: Issue::new(Code::UnknownMarkers, tag.span) });
+        }
         // `<function>…</function>` is everyday XML.
         let ends_call = tool.is_some() || place.ends_a_call() && (!has_opener || place.closes(Role::Wrapper));
-        let follows_closer = || last_closer_end.is_some_and(|end| source.skip_space(end) == Ok(tag.span.start()));
-        let follows_json = !has_opener && source.shadow()[..tag.span.start()].ends_with(b"}");
-        if ends_call && (follows_closer() || follows_json || source.starts_line(tag.span.start())) {
-            Shows::UnopenedCall(tool)
-        } else {
-            Shows::Nothing
-        }
+        let closer_before = last_closer.filter(|(span, _)| source.skip_space(span.end()) == Ok(tag.span.start()));
+        let is_laid_out = match tool.filter(|_| is_plain_word(source, tag.name)) {
+            // `</search>` is HTML too, unless one of the tool's arguments ends before it.
+            Some(tool) => {
+                closer_before.is_some_and(|(_, name)| cx.tools.get(tool).argument(source.units(name)).is_some())
+            }
+            None => {
+                let follows_json = !has_opener && source.shadow()[..tag.span.start()].ends_with(b"}");
+                closer_before.is_some() || follows_json || source.starts_line(tag.span.start())
+            }
+        };
+        if ends_call && is_laid_out { Shows::UnopenedCall(tool) } else { Shows::Nothing }
     }
 
     /// The first call that a closing tag stands around, or whose real end it could be.
@@ -108,7 +118,7 @@ impl Leftovers {
                 let own = cx.tools.find(name).and_then(|named| self.first_call(calls, |tool| tool == Some(named)));
                 self.index(calls);
                 let guess = self.first_guess.filter(|_| place.ends_a_call());
-                (own.or(guess).or(self.forgotten)?, Code::LeftoverClosingTag)
+                (own.or(guess)?, Code::LeftoverClosingTag)
             }
         };
         let argument = cx.schema(calls.get(index)?.tool).argument(name).filter(|_| fault == Code::LeftoverClosingTag);
@@ -143,16 +153,11 @@ impl Leftovers {
     }
 
     /// `"}` that nothing opened shows that a string of the last call ended too early.
-    pub fn brace(&mut self, source: &Source, calls: &[Call], at: usize) -> Option<Doubt> {
+    pub fn brace(&mut self, source: &Source, at: usize) -> Option<Issue> {
         let end = self
             .json_end
             .take_if(|&mut end| source.bytes(source.trim_end(Span::new(end.min(at), at))).ends_with(b"\""))?;
-        let index = calls.len().checked_sub(1).filter(|&last| calls[last].span.end() >= end)?;
-        source
-            .up_to(at)
-            .find(end, b'{')
-            .is_none()
-            .then(|| Doubt { index, issue: Issue::new(Code::InvalidJson, Span::new(end, at + 1)) })
+        source.up_to(at).find(end, b'{').is_none().then(|| Issue::new(Code::InvalidJson, Span::new(end, at + 1)))
     }
 
     /// In a reply that was cut: an argument's tag that starts a line and never closes may hold the calls after it.
@@ -196,6 +201,16 @@ impl Leftovers {
     }
 }
 
+/// "This removes the stray </div>." only names the tag.
+fn follows_word(source: &Source, tag: Span) -> bool {
+    matches!(source.shadow()[..tag.start()], [.., b'a'..=b'z', b' '])
+}
+
+/// A tag of only letters may be HTML or JSX, whatever tool has its name.
+pub(super) fn is_plain_word(source: &Source, name: Span) -> bool {
+    source.bytes(name).iter().all(u8::is_ascii_alphabetic)
+}
+
 fn opens_body(cx: &Context, place: &Place) -> Scan<bool> {
     use crate::dialect::Opening::{Header, Json, Tags};
     Ok(matches!(cx.opening(place, &Position::default())?, Some(Tags(..) | Json(..) | Header(..))))
@@ -234,6 +249,13 @@ pub(super) fn directly_after(cx: &Context, call: &Call, end: usize, place: &Plac
     }
     if !ends_in_json(source, end) {
         return Ok(None);
+    }
+    // `[a()] + [b()]` or `[a()][0]`: the call is part of an expression.
+    let is_python = matches!(source.shadow()[..end], [.., b')'] | [.., b')', b']']);
+    let is_operator = place.is_byte(b"+=#")
+        || place.at == end && place.is_byte(b"[(") && cx.opening(place, &Position::default())?.is_none();
+    if is_python && is_operator && source.is_one_line(Span::new(end, place.at)) {
+        return Ok(Some(Issue::new(Code::TextAfterCall, Span::new(place.at, place.at + 1))));
     }
     // More JSON or Python: a bracket or a quote closed too early, and arguments may lie beyond it.
     let after_comma = if place.is_byte(b",") { Some(source.skip_space(place.at + 1)?) } else { None };

@@ -7,10 +7,12 @@ mod events;
 mod find;
 mod group;
 mod leftover;
+mod made_up;
 mod output;
 mod sign;
 mod stops;
 mod verdict;
+mod words;
 
 pub use events::{Event, whole_characters};
 pub use stops::Stops;
@@ -117,15 +119,17 @@ impl Machine {
                 self.group = None;
                 self.finder.give_up(cx);
             }
+            self.finder.catch_up();
             if let Some(events) = &mut self.finder.output.events {
                 events.follow(cx, &self.finder.verdict, self.group.as_mut());
             }
         }
+        self.finder.catch_up();
     }
 
     /// Before they are accepted, so that no more than the limit are.
     fn has_too_many_calls(&self) -> bool {
-        self.group.as_ref().is_some_and(|group| self.finder.verdict.next_index() + group.calls.len() > MAX_CALLS)
+        self.group.as_ref().is_some_and(|group| self.finder.verdict.count() + group.calls.len() > MAX_CALLS)
     }
 
     /// How far the step looked, or `None` once there is no more text.

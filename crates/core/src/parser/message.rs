@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 
 use super::arguments::{Cut, fingerprint, read_arguments};
-use super::repair;
+use super::repair::repair_as;
 use super::{Call, Finish, Parser, Reply, Transcript};
 use crate::issue::{Code, Issue, Issues};
 use crate::machine::STUCK_REPEATS;
@@ -36,11 +36,9 @@ impl Parser {
 
         // Native calls come after the text, so a cut is in them.
         let finish = if natives.is_empty() || finish == Finish::Stop { finish } else { Finish::Unknown };
-        let mut answer = if natives.is_empty() && reasoning.is_empty() {
-            self.parse(&text, finish)
-        } else {
-            self.parse_after_reasoning(&text, finish)
-        };
+        let in_reasoning = self.options.start_with_reasoning && natives.is_empty() && reasoning.is_empty();
+        let read = |text: &Source| self.parse_part(text, finish, in_reasoning);
+        let mut answer = read(&text);
         let mut draft = Reply::default();
         if !natives.is_empty() {
             self.drop_twins(&text, &mut answer, &natives);
@@ -50,7 +48,7 @@ impl Parser {
 
         Transcript::default().reply(tape, self, &text, &answer);
         if repairs {
-            let repaired = repair(self, &text, finish, &answer);
+            let repaired = repair_as(self, &text, &answer, read);
             tape.flag(repaired.is_some());
             tape.copy(&repaired.unwrap_or_default());
         }
@@ -144,7 +142,8 @@ impl Parser {
     /// The last call in closed reasoning, as the reason to ask again.
     fn last_draft(&self, reasoning: &Source) -> Option<Call> {
         let mut reply = self.parse_after_reasoning(reasoning, Finish::Unknown);
-        let mut call = reply.broken.filter(|call| call.tool.is_some()).or_else(|| reply.calls.pop())?;
+        let mut call =
+            reply.broken.filter(|call| call.tool.is_some()).or_else(|| reply.calls.pop().or(reply.quoted.pop()))?;
         call.issues.push(Issue::new(Code::CallOnlyInReasoning, call.span));
         Some(call)
     }

@@ -21,7 +21,7 @@ use serde_json::Value as Json;
 
 use crate::dialect::{Lexer, Markers};
 use crate::machine::{Machine, Stops};
-use crate::read::{Context, Options};
+use crate::read::{Context, Options, Unmarked};
 use crate::scan::Source;
 use crate::schema::{ToolSpec, Tools};
 
@@ -60,12 +60,23 @@ impl Parser {
         Machine::new(self.options.start_with_reasoning, false).finish(&self.context(source, finish), &self.stops).0
     }
 
-    /// Reads text that does not start in reasoning, whatever the options say.
+    /// Reads a part of a message. Rule 13: there, a call that nothing marks must be all of it.
+    fn parse_part(&self, source: &Source, finish: Finish, in_reasoning: bool) -> Reply {
+        let cx = Context { unmarked: self.options.unmarked.min(Unmarked::Alone), ..self.context(source, finish) };
+        Machine::new(in_reasoning, false).finish(&cx, &self.stops).0
+    }
+
+    /// Reads a part that does not start in reasoning, whatever the options say.
     fn parse_after_reasoning(&self, source: &Source, finish: Finish) -> Reply {
-        Machine::new(false, false).finish(&self.context(source, finish), &self.stops).0
+        self.parse_part(source, finish, false)
     }
 
     fn context<'a>(&'a self, source: &'a Source<'a>, finish: Finish) -> Context<'a> {
-        Context { lexer: Lexer { source, markers: &self.markers, tools: &self.tools }, options: &self.options, finish }
+        Context {
+            lexer: Lexer { source, markers: &self.markers, tools: &self.tools },
+            options: &self.options,
+            finish,
+            unmarked: self.options.unmarked,
+        }
     }
 }

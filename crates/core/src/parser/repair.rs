@@ -8,21 +8,29 @@ use crate::scan::{Buffer, Source, Span};
 
 /// The repaired text, or `None` when there is nothing to repair or no repair holds.
 pub fn repair(parser: &Parser, source: &Source, finish: Finish, reply: &Reply) -> Option<Vec<u16>> {
+    repair_as(parser, source, reply, |text| parser.parse(text, finish))
+}
+
+/// The same for a `reply` that `read` gave.
+pub(super) fn repair_as(
+    parser: &Parser,
+    source: &Source,
+    reply: &Reply,
+    read: impl Fn(&Source) -> Reply,
+) -> Option<Vec<u16>> {
     if !reply.calls.iter().any(|call| call.issues.is_repaired()) {
         return None;
     }
     let holds = |text: &Vec<u16>| {
         let buffer = Buffer::new(text);
-        let again = parser.parse(&buffer.source(), finish);
+        let again = read(&buffer.source());
         let same_call = |(a, b): (&Call, &Call)| b.is_same(&buffer.source(), a, source) && !b.issues.is_repaired();
         again.calls.len() == reply.calls.len()
             && again.broken.is_some() == reply.broken.is_some()
             && reply.calls.iter().zip(&again.calls).all(same_call)
             && prose(source, reply).eq(prose(&buffer.source(), &again))
     };
-    let afresh = |ending| write_afresh(parser, source, &reply.calls, ending).filter(holds);
-    // A call that comes out on one line, with prose around it, would be a call in a sentence.
-    apply_fixes(source, &reply.calls).filter(holds).or_else(|| afresh(&[])).or_else(|| afresh(&[0x0A]))
+    apply_fixes(source, &reply.calls).filter(holds).or_else(|| write_afresh(parser, source, &reply.calls).filter(holds))
 }
 
 /// Without line breaks, since calls that are written afresh get a line each.
@@ -36,15 +44,13 @@ fn apply_fixes(source: &Source, calls: &[Call]) -> Option<Vec<u16>> {
 }
 
 /// Calls that share a wrapper or a list are written again together.
-fn write_afresh(parser: &Parser, source: &Source, calls: &[Call], ending: &[u16]) -> Option<Vec<u16>> {
+fn write_afresh(parser: &Parser, source: &Source, calls: &[Call]) -> Option<Vec<u16>> {
     let mut edits = Vec::new();
     for group in calls.chunk_by(|_, next| next.joins_previous) {
         if group.iter().any(|call| call.issues.is_repaired()) {
             let written: Option<Vec<_>> = group.iter().map(|call| parser.render_again(source, call)).collect();
             let span = Span::new(group.first()?.span.start(), group.last()?.span.end());
-            let mut text = written?.join(&u16::from(b'\n'));
-            text.extend_from_slice(ending);
-            edits.push((span, text));
+            edits.push((span, written?.join(&u16::from(b'\n'))));
         }
     }
     splice(source, edits.iter().map(|(span, text)| (*span, text.as_slice())).collect())

@@ -22,6 +22,7 @@ pub struct Call {
     pub joins_previous: bool,
     /// Whether it has no marker, as `read_file(path="a")` has none.
     pub is_unmarked: bool,
+    pub stand: Stand,
     /// Kept only with the option `layouts`.
     pub layout: Option<Box<Layout>>,
 }
@@ -47,6 +48,46 @@ impl Call {
         };
         self.arguments.len() == arguments.len() && self.arguments.iter().zip(arguments).all(same)
     }
+}
+
+/// What says that a call is meant, from the most to the least.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Marking {
+    /// A model's control tokens.
+    #[default]
+    Tokens,
+    /// A wrapper, or the tool's own tags.
+    Marked,
+    /// A tool's tag that HTML could have too, with no argument's tag in it: `<bash>ls</bash>`.
+    Element,
+    /// Bare JSON, or a Python list.
+    Unmarked,
+    /// Only its place: `read_file(path="a")`.
+    Formless,
+}
+
+/// What stands directly around a call.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Site {
+    #[default]
+    Open,
+    /// It finishes a sentence, or prose follows on its line.
+    Sentence,
+    Fence,
+    /// Inline or indented code.
+    Code,
+    BlockQuote,
+    /// A message that holds no calls, such as Harmony's `final`.
+    Answer,
+}
+
+/// How a call stands in its reply. By default, nothing around it matters.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Stand {
+    pub marking: Marking,
+    pub site: Site,
+    /// What is text again if the call is quoted: its group, or its whole fence.
+    pub extent: Span,
 }
 
 /// What is known of a call before its body is read.

@@ -1,6 +1,6 @@
 use std::ops::Deref;
 
-use super::{Call, Layout, Options, Origin};
+use super::{Call, Layout, Options, Origin, Stand, Unmarked};
 use crate::dialect::Lexer;
 use crate::issue::{Code, Issue, Issues};
 use crate::scan::{Span, Text};
@@ -23,6 +23,8 @@ pub struct Context<'a> {
     pub options: &'a Options,
     /// Known only once the source is complete.
     pub finish: Finish,
+    /// The option, or what the text of a message allows if that is less.
+    pub unmarked: Unmarked,
 }
 
 impl<'a> Deref for Context<'a> {
@@ -106,6 +108,7 @@ impl<'a> Context<'a> {
             closed: true,
             joins_previous: false,
             is_unmarked: false,
+            stand: Stand::default(),
             layout: self.options.layouts.then(|| Box::new(Layout::new(entries, origin.in_sentence))),
         }
     }

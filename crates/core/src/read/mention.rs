@@ -4,9 +4,7 @@
 use super::{Context, Origin};
 use crate::dialect::JsonOpening;
 use crate::scan::json::Grammar;
-use crate::scan::{END, Scan, Span};
-
-const MAX_SENTENCE_LINE: usize = 2048;
+use crate::scan::{END, Scan, Source, Span, WIDE, is_name_unit, is_space};
 
 /// Which sides of an opening have prose on its line.
 #[derive(Clone, Copy, Debug)]
@@ -37,23 +35,60 @@ impl Prose {
     }
 }
 
-/// Whether a Python call without a marker is the subject of a sentence: `read_file(path) reads a file.`
-pub(super) fn is_named_in_prose(cx: &Context, call: &JsonOpening) -> Scan<bool> {
+/// How a marker stands among the words of its line.
+#[derive(Clone, Copy, Debug)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a fact of its own")]
+pub struct Wording {
+    /// A sentence has begun before it, and not ended.
+    pub has_begun: bool,
+    /// A space or a quote stands before it, as before a word.
+    pub is_set_off: bool,
+    /// A sentence goes on after it.
+    pub goes_on: bool,
+    /// Only markup or the end of the reply follows it.
+    pub ends_prose: bool,
+}
+
+impl Wording {
+    /// `prose_end` is where the last prose on the marker's line ends.
+    pub fn of(source: &Source, marker: Span, prose_end: Option<usize>) -> Scan<Self> {
+        let before = source.units(Span::new(0, marker.start())).last().copied();
+        let is_set_off =
+            before.is_none_or(|unit| is_space(unit) || matches!(unit, 0x22 | 0x27 | 0x28 | 0x2A | 0x201C | 0x300C));
+        let is_adjacent = |end| source.trim_end(Span::new(0, marker.start())).end() == end;
+        let has_begun = prose_end.is_some_and(|end| is_adjacent(end) && !ends_sentence(source, end));
+        if !has_begun && !is_set_off {
+            return Ok(Self { has_begun, is_set_off, goes_on: false, ends_prose: false });
+        }
+        let next = source.skip_space(marker.end())?;
+        let sign = source.peek(next)?;
+        let is_word = sign == WIDE || next > marker.end() && (sign.is_ascii_lowercase() || b"(|-".contains(&sign));
+        let goes_on = source.is_one_line(Span::new(marker.end(), next)) && is_word
+            || next == marker.end() && b",.:;!?)\"'*".contains(&sign);
+        Ok(Self { has_begun, is_set_off, goes_on, ends_prose: matches!(sign, END | b'<' | b'[' | b']' | b'{') })
+    }
+
+    /// Whether it is a word in the middle of a sentence.
+    pub fn is_word(self) -> bool {
+        self.has_begun && self.is_set_off && self.goes_on
+    }
+}
+
+/// Whether the prose that ends at `end` ends a sentence.
+pub fn ends_sentence(source: &Source, end: usize) -> bool {
+    let last = source.units(Span::new(0, end)).last().and_then(|&unit| char::from_u32(unit.into()));
+    last.is_some_and(|sign| ".!?。！？…؟।".contains(sign))
+}
+
+/// Whether a Python call that nothing marks starts with a variable, as code and prose do: `read(fd, buf, n)`.
+pub(super) fn is_code(cx: &Context, call: &JsonOpening, starts_reply: bool) -> Scan<bool> {
     let source = cx.source;
-    if !call.is_unmarked
-        || call.grammar != Grammar::Python
-        || source.peek(call.body)? == b'['
-        || cx.has_keyword(call.body)?
-    {
+    if call.grammar != Grammar::Python || starts_reply && source.peek(call.body)? == b'[' {
         return Ok(false);
     }
-    // A line may hold any number of calls, so each looks only so far.
-    let near = source.up_to(call.body + MAX_SENTENCE_LINE);
-    let line_end = near.find(call.body, b'\n').map_or_else(|| near.at_end(near.len()), Ok)?;
-    if line_end == call.body + MAX_SENTENCE_LINE {
-        return Ok(false);
-    }
-    let last = source.bytes(source.trim_end(Span::new(call.body, line_end))).last();
-    let may_go_on = last.is_some_and(|sign| b"()[{,;>`".contains(sign)) || cx.is_cut() && line_end == source.len();
-    Ok(!may_go_on)
+    let first = source.skip_space(source.skip(call.body, |unit| unit != u16::from(b'('))? + 1)?;
+    let after = source
+        .skip_space(source.skip(first, |unit| unit != u16::from(b':') && (is_name_unit(unit) || unit == 0x5C))?)?;
+    let is_value = after == first && b"\"'{[)".contains(&source.peek(first)?) || source.peek(first)?.is_ascii_digit();
+    Ok(!(matches!(source.peek(after)?, b'=' | END) || is_value && (starts_reply || source.peek(first)? != b'[')))
 }

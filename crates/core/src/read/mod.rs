@@ -12,10 +12,11 @@ mod start;
 mod tags;
 mod unreadable;
 
-pub use call::{Call, NoCall, Origin, Read, Rest};
+pub use call::{Call, Marking, NoCall, Origin, Read, Rest, Site, Stand};
 pub use context::{Context, Finish};
 pub use layout::Layout;
-pub use options::Options;
+pub use mention::{Wording, ends_sentence};
+pub use options::{Options, Unmarked};
 pub use preview::{JsonWalk, Preview, Step};
 pub use start::{Reader, Start, Surroundings, may_start, start};
 pub use tags::{NeverClosed, half_closer};

@@ -5,6 +5,16 @@ use serde_json::Value as Json;
 use crate::dialect::{self, DialectId, Markup, Rows};
 use crate::scan::{MAX_DEPTH, utf16};
 
+/// Where a call may run that nothing marks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Unmarked {
+    Never,
+    /// Only as the whole reply.
+    Alone,
+    /// At an edge of the reply too.
+    Edge,
+}
+
 #[derive(Clone, Debug)]
 #[expect(clippy::struct_excessive_bools, reason = "they are independent options")]
 pub struct Options {
@@ -16,6 +26,9 @@ pub struct Options {
     pub max_issues: usize,
     pub trust_stop: bool,
     pub start_with_reasoning: bool,
+    /// A fence that holds only calls counts as the open.
+    pub runs_fences: bool,
+    pub unmarked: Unmarked,
     pub unlisted_tools: bool,
     /// A reply that is only `{"tool": "read_file", "path": "a"}` is a call.
     pub flat_json: bool,
@@ -43,6 +56,12 @@ impl Options {
             max_issues: count("maxIssues", 100),
             trust_stop: flag("trustStop"),
             start_with_reasoning: flag("startWithReasoning"),
+            runs_fences: json["fences"] == "run",
+            unmarked: match json["unmarked"].as_str() {
+                Some("never") => Unmarked::Never,
+                Some("alone") => Unmarked::Alone,
+                _ => Unmarked::Edge,
+            },
             unlisted_tools: flag("unlistedTools"),
             flat_json: flag("flatJson"),
             layouts: flag("layouts"),

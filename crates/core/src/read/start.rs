@@ -1,7 +1,7 @@
 //! What starts at a place in prose: a call with the wrappers around it, a marker, or nothing.
 
 use super::json::JsonCallReader;
-use super::mention::is_named_in_prose;
+use super::mention::is_code;
 use super::tags::{NeverClosed, TagsReader};
 use super::unreadable::unreadable;
 use super::{Context, Origin, Preview, Read};
@@ -97,7 +97,13 @@ pub fn start(cx: &Context, first: &Place, open: &[Wrapper], around: Surroundings
     let Surroundings { starts_reply, in_sentence, in_code } = around;
     // In code, an element that names no tool is a sample of some other XML.
     let unlisted_tools = cx.options.unlisted_tools && !in_code;
-    let mut position = Position { wrapper: open.last().copied(), starts_reply, unlisted_tools };
+    // A form without a marker is read at any line's start, if only to be listed as quoted.
+    let is_name = !in_sentence && matches!(first.mark, Mark::Byte(byte) if byte.is_ascii_alphabetic());
+    let mut position = Position {
+        wrapper: open.last().copied(),
+        starts_reply: starts_reply || is_name && open.is_empty(),
+        unlisted_tools,
+    };
     let (mut place, mut wrappers, mut issues) = (*first, Vec::new(), Issues::default());
     let opening = loop {
         let mut wrapper = match cx.opening(&place, &position)? {
@@ -122,7 +128,13 @@ pub fn start(cx: &Context, first: &Place, open: &[Wrapper], around: Surroundings
     };
     let rows = match &opening {
         Some(Opening::Marker(marker, end)) if wrappers.is_empty() => return Ok(Start::Marker(*marker, *end)),
-        Some(Opening::Json(_, call)) if is_named_in_prose(cx, call)? => return Ok(Start::Nothing),
+        Some(Opening::Json(_, call))
+            if matches!(first.mark, Mark::Byte(_))
+                && !open.iter().any(|wrapper| wrapper.explicit)
+                && is_code(cx, call, starts_reply)? =>
+        {
+            return Ok(Start::Nothing);
+        }
         Some(Opening::Tags(rows, _) | Opening::Json(rows, _)) => Some(*rows),
         _ => None,
     };

@@ -59,7 +59,8 @@ fn is_meant(cx: &Context, origin: &Origin, opened: Option<&Wrapper>) -> Scan<boo
     let Some(wrapper) = opened else { return Ok(false) };
     let is_token = wrapper.head.is_none() && cx.source.bytes(wrapper.span).ends_with(b">") && !origin.in_code;
     let prose = Prose::around(cx, origin, wrapper.span.end())?;
-    Ok(is_token && !(cx.has_role(wrapper, Role::Unknown) && prose.after) || !prose.before && !prose.after)
+    Ok(is_token && !(prose.after && (prose.before || cx.has_role(wrapper, Role::Unknown)))
+        || !prose.before && !prose.after)
 }
 
 /// Whether a tool's tag starts a line with an attribute, and yet is no tag, as when a value holds its own quote.

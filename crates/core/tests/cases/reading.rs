@@ -49,6 +49,9 @@ impl Reading<'_> {
             lines.push(format!("  {} ({dialect}, {}) {arguments}", self.name(call), range(call.span)));
             lines.extend(call.issues.list().iter().map(issue_line));
         }
+        for call in &self.reply.quoted {
+            lines.push(format!("  quoted {} {} {}", self.name(call), range(call.span), self.object(&call.arguments)));
+        }
         for (label, text) in [("text", self.text()), ("reasoning", self.joined(&self.reply.reasoning))] {
             if !text.is_empty() {
                 lines.push(format!("  {label} {}", json!(text)));

@@ -1,9 +1,127 @@
-//! Markdown's fences, as models write them.
+//! Markdown's fences and inline code, as models write them.
 
+use super::{Finder, Zone};
+use crate::dialect::Role;
+use crate::machine::Stops;
+use crate::machine::sign::is_call_language;
+use crate::read::{Context, Marking, Site};
 use crate::scan::{END, Scan, Source, Span};
 
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Fence {
+    /// The backticks or tildes that opened it.
+    pub run: Span,
+    label: Span,
+    pub is_empty: bool,
+    /// It has held only calls so far, and stands where they may run. Its text is held meanwhile.
+    pub may_run: bool,
+    /// It holds the opener of reasoning.
+    pub quotes_reasoning: bool,
+}
+
+impl Fence {
+    /// Whether what looks like a call is just the fence's language: `<Task>Buy milk</Task>` in JSX.
+    pub fn takes_for_code(self, cx: &Context, marking: Marking, is_whole: bool) -> bool {
+        (marking == Marking::Element || marking == Marking::Formless && !is_whole)
+            && !is_call_language(cx.source, self.label)
+    }
+}
+
+impl Finder {
+    /// Inline code with no markup in it is passed over as any word is.
+    pub(super) fn backtick(&mut self, cx: &Context, stops: &Stops) -> Scan<()> {
+        let next = if self.in_open() { stops.next(cx.source, cx.markers, self.at + 1) } else { self.at };
+        if next > self.at + 1 && matches!(cx.source.shadow()[next..], [b'`', after, ..] if after != b'`') {
+            self.pass_prose(next + 1);
+            return Ok(());
+        }
+        self.code_delimiter(cx)
+    }
+
+    /// Deals with the run of backticks or tildes at the cursor.
+    pub(super) fn code_delimiter(&mut self, cx: &Context) -> Scan<()> {
+        let source = cx.source;
+        let sign = source.unit(self.at)?;
+        let run = Span::new(self.at, source.skip(self.at, |unit| unit == sign)?);
+        let is_backtick = sign == u16::from(b'`');
+        match (self.zone, self.fence) {
+            (Zone::Inline(ticks), _) if is_backtick && ticks.len() == run.len() => {
+                (self.zone, self.fork) = (Zone::Prose, None);
+            }
+            (Zone::Inline(_), _) => self.fork_here(),
+            (Zone::Prose, Some(fence)) if closes_fence(source, fence.run, run, self.calls.end())? => {
+                self.at = run.end();
+                self.close_fence(run.end());
+                return Ok(());
+            }
+            // The fence's opening line once more.
+            (Zone::Prose, Some(fence)) if fence.run.len() == run.len() && fence.is_empty => {
+                if let Some(content) = fence_content(source, run, false, false)? {
+                    self.end_line(content);
+                    return Ok(());
+                }
+            }
+            // A fence that is a dialect's wrapper may be longer than the row spells it.
+            (Zone::Prose, None) if run.len() > 3 && cx.place(run.end() - 3)?.opens(Role::Wrapper) => {
+                self.output.omit(Span::new(run.start(), run.end() - 3));
+                self.at = run.end() - 3;
+                return Ok(());
+            }
+            (Zone::Prose, None) => {
+                if let Some(content) = fence_content(source, run, self.line.has_prose, self.starts_reply())? {
+                    self.open_fence(cx, run, content);
+                    return Ok(());
+                }
+                self.pass_prose(run.end());
+                self.zone = if is_backtick { Zone::Inline(run) } else { Zone::Prose };
+            }
+            _ => {}
+        }
+        self.pass_prose(run.end());
+        Ok(())
+    }
+
+    fn open_fence(&mut self, cx: &Context, run: Span, content: usize) {
+        let may_run = (!self.verdict.has_prose() || cx.options.runs_fences) && self.line.quotation.is_none();
+        if may_run {
+            self.output.hold(run.start());
+        }
+        self.signs.look(cx, run.start());
+        self.signs.fence = Span::new(run.start(), u32::MAX as usize);
+        let label = cx.source.trim(Span::new(run.end(), content));
+        self.fence = Some(Fence { run, label, is_empty: true, may_run, quotes_reasoning: false });
+        self.end_line(content);
+    }
+
+    /// The fence around the cursor holds more than calls, so all of it is text.
+    pub(super) fn make_sample(&mut self) {
+        let Some(fence) = self.fence.as_mut().filter(|fence| fence.may_run) else { return };
+        fence.may_run = false;
+        let extent = Span::new(fence.run.start(), self.at);
+        self.verdict.restate(extent.start(), |stand| (stand.site, stand.extent) = (Site::Fence, extent));
+        self.verdict.prose();
+        self.verdict.restored.push(extent);
+    }
+
+    /// The open fence, if there is one, ends at `end`. With calls that may run, it is no text.
+    #[inline]
+    pub(super) fn close_fence(&mut self, end: usize) {
+        let Some(fence) = self.fence else { return };
+        let extent = Span::new(fence.run.start(), end);
+        if fence.may_run && self.verdict.has_calls() && self.calls.start() > extent.start() {
+            self.verdict.restate(extent.start(), |stand| stand.extent = extent);
+            self.output.erase(extent);
+            self.fenced_calls = Some(extent);
+        } else if !fence.is_empty || fence.quotes_reasoning {
+            self.make_sample();
+        }
+        (self.fence, self.fork, self.line.first_call) = (None, None, None);
+        self.signs.fence = extent;
+    }
+}
+
 /// Where the content starts, if the `run` of backticks or tildes opens a fence.
-pub(super) fn fence_content(source: &Source, run: Span, in_sentence: bool, starts_reply: bool) -> Scan<Option<usize>> {
+fn fence_content(source: &Source, run: Span, in_sentence: bool, starts_reply: bool) -> Scan<Option<usize>> {
     let is_backtick = source.shadow()[run.start()] == b'`';
     if run.len() < 3 || in_sentence && !is_backtick {
         return Ok(None);
@@ -34,7 +152,7 @@ pub(super) fn fence_content(source: &Source, run: Span, in_sentence: bool, start
 }
 
 /// Whether `run` closes the fence that `opener` opened. `call_end` is where the last call ended.
-pub(super) fn closes_fence(source: &Source, opener: Span, run: Span, call_end: usize) -> Scan<bool> {
+fn closes_fence(source: &Source, opener: Span, run: Span, call_end: usize) -> Scan<bool> {
     if source.unit(opener.start())? != source.unit(run.start())? || run.len() < opener.len() {
         return Ok(false);
     }
@@ -48,11 +166,4 @@ pub(super) fn closes_fence(source: &Source, opener: Span, run: Span, call_end: u
     let indent =
         |run: Span| source.shadow()[..run.start()].iter().rev().take(64).take_while(|&&byte| byte == b' ').count();
     Ok(ends_line && (follows_call || !source.starts_line(opener.start()) || indent(run) < indent(opener) + 4))
-}
-
-/// The offset after the `{ a: 1 }` at `start`, if it is short and holds no quote or markup, and so no call.
-pub(super) fn plain_braces_end(source: &Source, start: usize) -> Scan<Option<usize>> {
-    let is_plain = |unit| matches!(unit, 0x20 | 0x2C | 0x2E | 0x30..=0x3A | 0x41..=0x5A | 0x5F | 0x61..=0x7A);
-    let near = source.up_to(start + 64);
-    near.eat(near.skip(start + 1, is_plain)?, "}")
 }

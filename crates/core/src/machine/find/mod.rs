@@ -3,22 +3,50 @@
 //! Calls are read in code and in reasoning as anywhere, so that nothing inside a value can end either.
 
 mod code;
-mod zone;
+mod marker;
 
-use super::enclosure::enclosed_call;
+use super::enclosure::closing_mark;
 use super::events::{Event, Events};
 use super::group::{Group, Setting};
 use super::leftover::{Leftovers, Shows, late_closer, lone_opening_tag, prose_tag, second_object};
+use super::made_up::result_label;
 use super::output::Output;
-use super::sign::{Signs, argument_sign, data_sign, is_copied_form, marker_sign};
+use super::sign::{Signs, argument_sign, is_copied_form};
 use super::verdict::{Doubt, Verdict};
 use super::{Reply, Stops};
-use crate::dialect::{self, Lexer, Mark, Marker, Place, Role};
+use crate::dialect::{Family, Mark, Place, Role, Rows};
 use crate::issue::{Code, Issue};
-use crate::read::{Context, NoCall, Start, Surroundings, may_start, start};
+use crate::read::{
+    Call, Context, Marking, NoCall, Site, Stand, Start, Surroundings, Unmarked, ends_sentence, may_start, start,
+};
 use crate::scan::{Scan, Span, is_space};
-use code::plain_braces_end;
-use zone::{Fences, Zone, ends_reasoning, holds_reasoning};
+use code::Fence;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Zone {
+    Prose,
+    /// With the family of its opener, or `None` when the prompt opened it, and the offset after the opener.
+    Reasoning(Option<Family>, usize),
+    /// With the run of backticks that may have opened it.
+    Inline(Span),
+    /// The reply has ended for our purposes, at the label of a made-up `result` if it has one.
+    Over {
+        keeps_text: bool,
+        result: Option<Span>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Line {
+    start: usize,
+    has_prose: bool,
+    /// Where its first call starts.
+    first_call: Option<usize>,
+    /// Markdown's `>` or indent sets it off.
+    quotation: Option<Site>,
+    /// The line before is blank or indented code, so an indent makes code of this one.
+    may_be_code: bool,
+}
 
 #[derive(Debug)]
 pub(super) struct Finder {
@@ -26,19 +54,23 @@ pub(super) struct Finder {
     pub verdict: Verdict,
     pub output: Output,
     zone: Zone,
-    /// Where the last fence or reasoning started.
-    zone_start: Span,
-    line_has_prose: bool,
-    /// Whether anything but reasoning and markers has come.
-    has_answer: bool,
+    fence: Option<Fence>,
+    line: Line,
+    prose_end: usize,
     /// The last group of calls.
     calls: Span,
-    fences: Fences,
+    /// The last code that held calls which may run.
+    fenced_calls: Option<Span>,
+    /// From here the text is read again, should the code or the reasoning around it never close.
+    fork: Option<usize>,
     /// How many fences that never closed have been read again.
     reread_fences: usize,
+    /// An opener of reasoning has found no closer, so no later one will.
+    reasoning_never_closes: bool,
+    /// The dialects whose calls are text in this message: all, in an answer such as Harmony's `final`.
+    quotes: Rows,
     /// For Harmony without its tokens.
     analysis_is_over: bool,
-    in_answer: bool,
     leftovers: Leftovers,
     signs: Signs,
 }
@@ -50,15 +82,17 @@ impl Finder {
             at: 0,
             verdict: Verdict::default(),
             output: Output::new(starts_in_reasoning, has_events.then(Events::default)),
-            zone: if starts_in_reasoning { Zone::Reasoning(None) } else { Zone::Prose },
-            zone_start: Span::default(),
-            line_has_prose: false,
-            has_answer: false,
+            zone: if starts_in_reasoning { Zone::Reasoning(None, 0) } else { Zone::Prose },
+            fence: None,
+            line: Line::default(),
+            prose_end: 0,
             calls: Span::default(),
-            fences: Fences::default(),
+            fenced_calls: None,
+            fork: None,
             reread_fences: 0,
+            reasoning_never_closes: false,
+            quotes: Rows::NONE,
             analysis_is_over: false,
-            in_answer: false,
             leftovers: Leftovers::default(),
             signs: Signs::default(),
         }
@@ -74,25 +108,19 @@ impl Finder {
             self.at = source.len();
             return Ok(None);
         }
-        if !self.line_has_prose {
-            self.at += source
-                .units(Span::new(self.at, source.len()))
-                .iter()
-                .take_while(|&&unit| unit != 0x0A && is_space(unit))
-                .count();
+        let is_first = !self.line.has_prose && self.begin_line(cx)?;
+        if let Zone::Over { .. } = self.zone {
+            return Ok(Some(self.at));
         }
-        let is_first = !self.line_has_prose && (self.starts_reply() || cx.markers.may_start_literal(source, self.at));
         let at = if is_first { self.at } else { stops.next(source, cx.markers, self.at) };
-        if !source.trim_end(Span::new(self.at, at)).is_empty() {
-            self.pass_prose(cx, at);
+        let prose = source.trim_end(Span::new(self.at, at));
+        if !prose.is_empty() {
+            self.pass_prose(prose.end());
         }
         self.at = at;
         match source.shadow().get(at) {
-            None => {
-                return Ok((source.is_complete() && (self.reread_unclosed_code(cx) || self.reread_unclosed_fence(cx)))
-                    .then_some(at));
-            }
-            Some(b'\n') if self.reread_unclosed_code(cx) => {}
+            None => return Ok((source.is_complete() && self.reread(cx)).then_some(at)),
+            Some(b'\n') if matches!(self.zone, Zone::Inline(_)) && self.reread(cx) => {}
             Some(b'\n') => self.end_line(at + 1),
             Some(b'`') if !cx.markers.may_start_literal(source, at) => self.backtick(cx, stops)?,
             Some(_) => self.markup(cx, &cx.place(at)?, group)?,
@@ -100,100 +128,154 @@ impl Finder {
         Ok(Some(at))
     }
 
-    /// Inline code with no markup in it is passed over as any word is.
-    fn backtick(&mut self, cx: &Context, stops: &Stops) -> Scan<()> {
-        let next = if self.zone == Zone::Prose { stops.next(cx.source, cx.markers, self.at + 1) } else { self.at };
-        if next > self.at + 1 && matches!(cx.source.shadow()[next..], [b'`', after, ..] if after != b'`') {
-            self.pass_prose(cx, next + 1);
-            return Ok(());
+    /// Moves past the indent, and takes what the start of a line shows. `true` if markup may start here.
+    fn begin_line(&mut self, cx: &Context) -> Scan<bool> {
+        let source = cx.source;
+        let rest = source.units(Span::new(self.at, source.len()));
+        self.at += rest.iter().take_while(|&&unit| unit != 0x0A && is_space(unit)).count();
+        let Some(&first) = source.shadow().get(self.at).filter(|&&first| first != b'\n') else { return Ok(false) };
+        if self.zone == Zone::Prose && self.line.first_call.is_none() && !self.in_sample() {
+            if self.verdict.has_calls()
+                && let Some(label) = result_label(cx, self.at)?
+            {
+                self.made_up_result(cx, label);
+                return Ok(false);
+            }
+            let is_indented = self.at - self.line.start >= 4 || source.shadow()[self.line.start] == b'\t';
+            let is_code = is_indented && self.line.may_be_code && self.verdict.has_prose() && !self.verdict.has_calls();
+            self.line.quotation = if first == b'>' { Some(Site::BlockQuote) } else { is_code.then_some(Site::Code) };
         }
-        self.code_delimiter(cx)
+        let may_name_tool = || Ok(cx.tools.may_start_with([source.unit(self.at)?, source.unit(self.at + 1)?]));
+        Ok(self.starts_reply()
+            || cx.markers.may_start_literal(source, self.at)
+            || first.is_ascii_alphabetic() && self.zone == Zone::Prose && may_name_tool()?)
     }
 
-    /// Whether a form without a marker may be a call here.
+    /// Whether nothing stands before the cursor in the reply, or in the fence around it.
     fn starts_reply(&self) -> bool {
-        match self.zone {
-            Zone::Prose => !self.has_answer,
-            Zone::Fence(_) => self.output.hold.is_some() && self.verdict.held().is_empty(),
-            _ => false,
-        }
+        let is_empty = || !self.verdict.has_prose() && !self.verdict.has_calls();
+        self.zone == Zone::Prose && self.fence.map_or_else(is_empty, |fence| fence.is_empty)
+    }
+
+    /// In a fence whose calls cannot run.
+    fn in_sample(&self) -> bool {
+        self.fence.is_some_and(|fence| !fence.may_run)
+    }
+
+    /// Outside code, reasoning and a message that holds no calls.
+    fn in_open(&self) -> bool {
+        self.zone == Zone::Prose && self.fence.is_none() && self.quotes != Rows::ALL
     }
 
     fn end_line(&mut self, at: usize) {
-        (self.at, self.line_has_prose) = (at, false);
-        self.verdict.end_line();
+        let is_blank = !self.line.has_prose && self.line.first_call.is_none();
+        let may_be_code = is_blank || self.line.quotation == Some(Site::Code);
+        (self.at, self.line) = (at, Line { start: at, may_be_code, ..Line::default() });
+        if let Zone::Inline(_) = self.zone {
+            self.zone = Zone::Prose;
+        }
     }
 
     /// Moves past text that is prose, up to `end`.
-    fn pass_prose(&mut self, cx: &Context, end: usize) {
-        self.line_has_prose = true;
-        match self.zone {
-            Zone::Reasoning(_) => {
-                self.verdict.keep_draft();
-                self.output.hold = None;
-            }
+    #[inline]
+    fn pass_prose(&mut self, end: usize) {
+        (self.at, self.prose_end, self.line.has_prose) = (end, end, true);
+        if self.output.is_reasoning {
+            return self.verdict.keep_draft();
+        }
+        if let Some(fence) = &mut self.fence {
+            fence.is_empty = false;
             // The rest of a broken call is not other code.
-            Zone::Fence(_)
-                if self.output.hold.is_some()
-                    && self.verdict.held().last().is_some_and(|call| !call.issues.is_safe()) => {}
-            Zone::Fence(_) => {
-                self.verdict.release();
-                self.output.hold = None;
+            if fence.may_run && self.verdict.broken().is_some_and(|call| call.span.start() > fence.run.start()) {
+                return;
             }
-            Zone::AfterFence => self.leave_zone(),
-            _ => {}
+            self.make_sample();
+        } else if let Some(start) = self.line.first_call.take() {
+            let in_sentence = |stand: &mut Stand| stand.site = stand.site.max(Site::Sentence);
+            self.verdict.restate(start, in_sentence);
         }
-        if matches!(self.zone, Zone::Prose | Zone::Inline(_)) || self.output.hold.is_none() && !self.output.is_reasoning
-        {
-            self.verdict.prose(|| starts_sentence(cx, Span::new(self.at.min(end), end)));
-            self.has_answer = true;
+        self.verdict.prose();
+    }
+
+    /// Hands out the text that the last step has decided.
+    #[inline]
+    pub fn catch_up(&mut self) {
+        if !self.output.is_held() {
+            return;
         }
-        self.at = end;
+        if !self.verdict.restored.is_empty() {
+            self.output.restore(std::mem::take(&mut self.verdict.restored));
+            self.output.events.iter_mut().for_each(|events| events.abort(self.verdict.calls().len(), None));
+        }
+        if !self.verdict.is_pending() && self.fork.is_none() && self.fence.is_none_or(|fence| !fence.may_run) {
+            self.output.release();
+        }
+    }
+
+    /// What follows may have to be read again.
+    fn fork_here(&mut self) {
+        self.output.hold(self.at);
+        self.fork.get_or_insert(self.at);
+    }
+
+    /// The code or the reasoning around the cursor has not closed, so it was none. `true` if the cursor moved back.
+    fn reread(&mut self, cx: &Context) -> bool {
+        // Each costs a reading of the rest of the reply.
+        const MAX_REREAD_FENCES: usize = 4;
+        let Some(fork) = self.fork.take() else { return false };
+        match self.zone {
+            // After a cut, the backticks might have closed yet.
+            Zone::Inline(_) if self.at == cx.source.len() => self.fenced_calls = Some(Span::new(fork, self.at)),
+            Zone::Inline(_) => {}
+            Zone::Reasoning(..) => self.reasoning_never_closes = true,
+            _ => {
+                (self.fence, self.reread_fences) = (None, self.reread_fences + 1);
+                if self.reread_fences > MAX_REREAD_FENCES {
+                    self.give_up(cx);
+                    return false;
+                }
+            }
+        }
+        self.line = Line { start: fork, has_prose: matches!(self.zone, Zone::Inline(_)), ..Line::default() };
+        (self.at, self.prose_end, self.zone, self.output.is_reasoning) = (fork, fork, Zone::Prose, false);
+        self.verdict.forget_from(fork);
+        self.output.rewind(fork);
+        self.signs.from = self.signs.from.min(fork);
+        true
     }
 
     fn markup(&mut self, cx: &Context, place: &Place, group: &mut Option<Group>) -> Scan<()> {
         if place.is_byte(b"`~") {
             return self.code_delimiter(cx);
         }
-        if place.is_byte(b"{")
-            && matches!(self.zone, Zone::Inline(_))
-            && let Some(end) = plain_braces_end(cx.source, place.at)?
+        if let Zone::Inline(_) = self.zone {
+            self.fork_here();
+        }
+        if place.is_byte(b"}")
+            && let Some(issue) = self.leftovers.brace(cx.source, place.at)
         {
-            self.pass_prose(cx, end);
+            let last = self.verdict.calls().len().checked_sub(1);
+            self.verdict.withdraw(last.map(|index| Doubt { index, issue: issue.clone() }));
+            self.refuse(cx, issue, None);
+        }
+        if !place.is_ordinary() && self.end_reasoning(cx, place)? {
             return Ok(());
         }
-        if place.is_byte(b"}") {
-            let doubt = self.leftovers.brace(cx.source, self.verdict.calls(), place.at);
-            self.withdraw(doubt);
+        if self.line.has_prose && self.is_named_token(cx, place)? {
+            return self.pass_word(place);
         }
-        if let Zone::Reasoning(family) = self.zone
-            && let Some(closer) = cx.span_if(place, ends_reasoning(place, family))?
-        {
-            // A call's opener may end the reasoning too.
-            self.leave_reasoning(if place.opens(Role::Wrapper) { Span::at(place.at) } else { closer });
-            if cx.is_call_token(place) && !self.verdict.has_draft() {
-                self.refuse(cx, Issue::new(Code::UnopenedCall, closer), None);
-            }
-            return Ok(());
-        }
-        if !self.analysis_is_over && cx.ends_bare_analysis(place) {
-            self.analysis_is_over = true;
-            if self.verdict.calls().iter().all(|call| !cx.has_header(call.dialect)) {
-                self.drop_drafts(Span::at(place.at));
-            }
-        }
-        let in_code = matches!(self.zone, Zone::Fence(_) | Zone::Inline(_));
-        let around = Surroundings { starts_reply: self.starts_reply(), in_sentence: self.line_has_prose, in_code };
-        if !may_start(cx, place, around)? {
-            return self.other_markup(cx, place);
-        }
-        match start(cx, place, &[], around)? {
+        let in_code = self.fence.is_some() || matches!(self.zone, Zone::Inline(_));
+        let around = Surroundings { starts_reply: self.starts_reply(), in_sentence: self.line.has_prose, in_code };
+        match if may_start(cx, place, around)? { start(cx, place, &[], around)? } else { Start::Nothing } {
             Start::Call(reader, wrappers) => {
-                self.may_be_markup(cx);
-                if self.output.hold.is_none() {
-                    self.output.emit_to(self.at);
-                }
-                *group = Some(Group::new(self.at, self.setting(), reader, wrappers));
+                self.output.emit_to(self.at);
+                let group = group.insert(Group::new(cx, place, reader, wrappers, around));
+                group.setting = match self.stand(cx, group.marking, Span::default()) {
+                    _ if self.output.is_reasoning => Setting::Reasoning,
+                    stand if !self.may_run(cx, stand) => Setting::Quoted,
+                    _ if in_code => Setting::Fence,
+                    _ => Setting::Open,
+                };
                 Ok(())
             }
             Start::Marker(marker, end) => self.marker(cx, place, marker, Span::new(place.at, end)),
@@ -203,198 +285,95 @@ impl Finder {
 
     /// A tag or a token that opens nothing, or a mere sign.
     fn other_markup(&mut self, cx: &Context, place: &Place) -> Scan<()> {
-        let is_prose = matches!(self.zone, Zone::Prose | Zone::AfterFence);
         match place.mark {
-            Mark::Byte(b'`') | Mark::Token(_) if cx.source.shadow()[place.at] == b'`' => {
-                return self.code_delimiter(cx);
-            }
-            Mark::Tag(head) if is_prose => {
+            _ if cx.source.shadow()[place.at] == b'`' => return self.code_delimiter(cx),
+            Mark::Token(end) if self.in_open() => return self.token(cx, place, Span::new(place.at, end)),
+            Mark::Tag(head) if self.in_open() => {
                 let tag = prose_tag(cx, head)?;
-                if !self.line_has_prose
-                    && let Some(span) = argument_sign(cx, place)?
-                {
-                    self.leave_zone();
-                    self.met_late_closer(span);
-                    self.refuse(cx, Issue::new(Code::UnopenedCall, span), None);
-                }
-                if let Some(tag) = tag.filter(|_| !self.line_has_prose)
-                    && is_copied_form(cx, tag.span)?
-                {
-                    self.leave_zone();
-                    self.refuse(cx, Issue::new(Code::MissingToolName, tag.span), None);
-                }
-                self.pass_prose(cx, tag.map_or(place.at + 1, |tag| tag.span.end()));
-                let Some(tag) = tag else { return Ok(()) };
-                match self.leftovers.tag(cx, self.verdict.calls(), place, &tag) {
-                    Shows::Nothing => {}
-                    Shows::Doubt(doubt) => self.verdict.withdraw(doubt),
-                    Shows::UnopenedCall(tool) => self.refuse(cx, Issue::new(Code::UnopenedCall, tag.span), tool),
-                }
-                return Ok(());
-            }
-            Mark::Token(end) if is_prose => return self.token_in_prose(cx, place, Span::new(place.at, end)),
-            // Should the backticks not close, it will be read again, as more than code.
-            Mark::Tag(_) | Mark::Token(_) if matches!(self.zone, Zone::Inline(_)) => self.may_be_markup(cx),
-            _ => {}
-        }
-        self.pass_prose(cx, place.at + 1);
-        Ok(())
-    }
-
-    fn token_in_prose(&mut self, cx: &Context, place: &Place, token: Span) -> Scan<()> {
-        let is_sign = marker_sign(cx, place, token)?;
-        if place.closes(Role::Wrapper) {
-            self.met_late_closer(token);
-        }
-        if is_sign {
-            self.refuse(cx, Issue::new(Code::UnreadableCall, token), None);
-        }
-        if place.is(Role::Answer) {
-            let index = self
-                .verdict
-                .calls()
-                .iter()
-                .take(4)
-                .position(|call| place.rows().contains(dialect::name_index(call.dialect)));
-            self.withdraw(index.map(|index| Doubt { index, issue: Issue::new(Code::AnswerBesideCall, token) }));
-            self.verdict.refuse_further(Code::AnswerBesideCall, place.rows());
-        }
-        if place.is(Role::Unknown) {
-            let doubt = self.leftovers.unknown_token(token, self.verdict.next_index());
-            self.withdraw(doubt);
-        } else if cx.source.bytes(token).starts_with(b"<") && !place.is(Role::Custom)
-            || is_sign && !place.is(Role::Phrase)
-        {
-            self.output.omit(token);
-        } else {
-            self.pass_prose(cx, place.at + 1);
-            return Ok(());
-        }
-        // A control token is never prose.
-        self.at = token.end();
-        Ok(())
-    }
-
-    fn marker(&mut self, cx: &Context, place: &Place, marker: Marker, span: Span) -> Scan<()> {
-        let has_calls = self.verdict.has_calls();
-        let last = self.verdict.calls().last().or(self.verdict.broken());
-        // `Observation:` is a marker only after a call of its own dialect, and `</s>` only if it closes no `<s>`.
-        let is_words = match marker {
-            Marker::Result if place.is(Role::Phrase) => {
-                !last.is_some_and(|call| place.rows().contains(dialect::name_index(call.dialect)))
-            }
-            Marker::Result => !has_calls && (self.line_has_prose || cx.source.bytes(span).starts_with(b"`")),
-            Marker::Reasoning(_) => place.is(Role::Phrase) && !place.is(Role::Header) && self.has_answer,
-            Marker::ReasoningEnd => place.is(Role::Phrase),
-            _ => place.head().is_some_and(|head| head.closing && self.leftovers.is_open(cx, head.name)),
-        };
-        if is_words {
-            return self.other_markup(cx, place);
-        }
-        let ends_part = matches!(marker, Marker::EndOfTurn | Marker::Message { .. });
-        match (self.zone, marker) {
-            (Zone::Inline(_), _) => {
-                self.may_be_markup(cx);
-                self.pass_prose(cx, span.end());
-            }
-            (Zone::Fence(_), Marker::Reasoning(_) | Marker::ReasoningEnd) => {
-                self.reasoning_marker_in_fence(cx, marker, span);
-            }
-            (Zone::Fence(_), _) if ends_part && self.output.hold.is_some() => {}
-            (Zone::Fence(_), _) => self.pass_prose(cx, span.end()),
-            (Zone::Reasoning(Some(family)), Marker::Message { .. } | Marker::NextTurn { is_own: true })
-                if Lexer::is_ended_by_messages(family) =>
-            {
-                self.leave_reasoning(span);
-            }
-            (Zone::Reasoning(_), Marker::Result | Marker::ReasoningEnd)
-                if place.head().is_some() || marker == Marker::ReasoningEnd =>
-            {
-                self.pass_prose(cx, span.end());
-            }
-            (Zone::Reasoning(_), _) => self.output.omit(span),
-            // With no call before it, or inside a sentence, it may be no result. A call after it must not be lost.
-            (_, Marker::Result) if !has_calls || place.head().is_some() && follows_word(cx, span.start()) => {
-                self.verdict.refuse_further(Code::CallAfterMadeUpTurn, dialect::Rows::ALL);
-                self.pass_prose(cx, span.end());
-                return Ok(());
-            }
-            (_, Marker::Result | Marker::NextTurn { .. }) if has_calls => {
-                self.made_up_result(cx, span);
-                return Ok(());
-            }
-            (_, Marker::Reasoning(family)) => {
-                self.enter_zone(cx, Zone::Reasoning(Some(family)), span);
-                self.output.omit(span);
-                self.output.is_reasoning = true;
-            }
-            // Its opener was passed over with the rest of a broken call, which is therefore no draft.
-            (_, Marker::ReasoningEnd) if self.verdict.broken().is_some_and(|call| holds_reasoning(cx, call.span)) => {
-                self.leave_zone();
-                self.zone = Zone::Over { keeps_text: false, result: None };
-                return Ok(());
-            }
-            (_, Marker::ReasoningEnd) => self.drop_drafts(span),
-            (_, _) => {
-                if marker == (Marker::NextTurn { is_own: false }) {
-                    self.verdict.refuse_further(Code::CallAfterMadeUpTurn, dialect::Rows::ALL);
-                }
-                if cx.is_call_token(place) {
-                    self.met_late_closer(span);
-                    // Only a call's message ends so: its header could not be read.
-                    if span.start() > self.calls.end() && matches!(cx.source.shadow()[span.start() - 1], b'}' | b'>') {
+                if !self.line.has_prose {
+                    let is_copied = tag.map_or(Ok(false), |tag| is_copied_form(cx, tag.span))?;
+                    if let Some(span) = argument_sign(cx, place)? {
+                        self.met_late_closer(span);
                         self.refuse(cx, Issue::new(Code::UnopenedCall, span), None);
+                    } else if let Some(tag) = tag.filter(|_| is_copied) {
+                        self.refuse(cx, Issue::new(Code::MissingToolName, tag.span), None);
                     }
                 }
-                self.output.omit(span);
+                if let Some(tag) = tag {
+                    match self.leftovers.tag(cx, self.verdict.calls(), place, &tag) {
+                        Shows::Nothing => {}
+                        Shows::Doubt(doubt) => self.verdict.withdraw(Some(doubt)),
+                        Shows::UnopenedCall(tool) => self.refuse(cx, Issue::new(Code::UnopenedCall, tag.span), tool),
+                    }
+                    // `<answer>` around a call is no prose beside it.
+                    if place.is(Role::Transparent) {
+                        self.at = tag.span.end()
+                    } else {
+                        self.pass_prose(tag.span.end())
+                    }
+                    return Ok(());
+                }
             }
+            _ => {}
         }
-        if let Marker::Message { is_answer } = marker {
-            self.in_answer = is_answer;
-        }
-        self.at = span.end();
-        if marker != Marker::EndOfTurn && matches!(self.zone, Zone::Prose | Zone::Reasoning(_)) {
-            self.end_line(span.end());
-        }
+        self.pass_prose(place.at + 1);
         Ok(())
+    }
+
+    /// How a call with this marking stands at the cursor.
+    fn stand(&self, cx: &Context, marking: Marking, extent: Span) -> Stand {
+        let site = match self.line.quotation {
+            _ if self.quotes == Rows::ALL => Site::Answer,
+            _ if matches!(self.zone, Zone::Inline(_)) => Site::Code,
+            _ if self.is_part_of_code(cx, marking) => Site::Code,
+            _ if self.fence.is_some() && cx.options.runs_fences && !self.in_sample() => Site::Open,
+            _ if self.fence.is_some() => Site::Fence,
+            Some(site) if site == Site::Code || self.line.has_prose => site,
+            _ if self.line.has_prose && !ends_sentence(cx.source, self.prose_end) => Site::Sentence,
+            _ => Site::Open,
+        };
+        let marking = match marking {
+            Marking::Formless if self.fence.is_some() && site == Site::Open => Marking::Unmarked,
+            Marking::Unmarked if cx.unmarked == Unmarked::Alone => Marking::Formless,
+            _ => marking,
+        };
+        Stand { marking, site, extent }
+    }
+
+    /// Whether a call that little marks follows other code in a fence, or other tags inside an element.
+    fn is_part_of_code(&self, cx: &Context, marking: Marking) -> bool {
+        match (marking, self.fence) {
+            (Marking::Element | Marking::Formless, Some(fence)) => !fence.may_run && !fence.is_empty,
+            (Marking::Element, None) => {
+                self.leftovers.has_open() && cx.source.shadow()[..self.prose_end].ends_with(b">")
+            }
+            _ => false,
+        }
+    }
+
+    fn may_run(&self, cx: &Context, stand: Stand) -> bool {
+        let is_unmarked = matches!(stand.marking, Marking::Unmarked | Marking::Formless);
+        self.verdict.may_run(stand) && !(is_unmarked && cx.unmarked == Unmarked::Never)
     }
 
     /// Hands the calls of a group that has ended to the verdict.
     pub fn end_group(&mut self, cx: &Context, group: &mut Group) {
-        let (source, span) = (cx.source, Span::new(group.start, group.at));
+        let span = Span::new(group.start, group.at);
         let mut calls = std::mem::take(&mut group.calls);
-        let is_wanted =
-            |call: &crate::read::Call| cx.options.reads(call.dialect, call.markup.as_deref()) && !self.in_answer;
-        // A call in a dialect that is not looked for was read only so that nothing inside it is taken for one.
+        let is_wanted = |call: &Call| cx.options.reads(call.dialect, call.markup.as_deref());
         if !calls.is_empty() && !calls.iter().any(is_wanted) {
-            self.check_signs(cx, span.start(), span.end());
-            self.pass_prose(cx, span.end());
+            // A call in a dialect that is not looked for was read only so that nothing inside it is taken for one.
+            self.pass_prose(span.end());
+            self.signs.from = span.end();
         } else if !calls.is_empty() || group.no_call.is_none() {
             for call in calls.iter_mut().filter(|call| !is_wanted(call)) {
                 call.issues.push(Issue::new(Code::DialectNotAllowed, call.span));
             }
-            match group.setting {
-                // Should this fence never close, it may be a stray one between two calls.
-                Setting::Sample => self.fences.call_between = self.verdict.calls().len().checked_sub(1),
-                Setting::Prose => {
-                    self.check_signs(cx, span.start(), span.end());
-                    self.output.omit(span);
-                    if self.line_has_prose && !calls.is_empty() {
-                        self.verdict.follows_prose(group.is_announced && ends_sentence(cx, span.start()));
-                    }
-                    self.line_has_prose &= source.is_one_line(span);
-                    let last = self.verdict.calls().len() + calls.len().saturating_sub(1);
-                    self.leftovers.after_calls(source, group.body_end, &group.wrappers, last);
-                    self.withdraw(
-                        calls
-                            .first()
-                            .filter(|_| self.verdict.broken().is_none())
-                            .and_then(|next| lone_opening_tag(self.verdict.calls(), next)),
-                    );
-                    self.verdict.accept(calls);
-                    self.has_answer = true;
-                }
-                _ => self.verdict.hold(calls),
+            if self.output.is_reasoning {
+                self.output.hold(span.start());
+                self.verdict.hold(calls);
+            } else {
+                self.place_calls(cx, group, calls);
             }
             (self.at, self.calls) = (span.end(), span);
         }
@@ -403,119 +382,142 @@ impl Finder {
         }
     }
 
-    /// What looked like a call at `span` was none.
-    fn pass_no_call(&mut self, cx: &Context, found: NoCall, span: Span) {
-        if found != NoCall::Mention && self.zone == Zone::Prose && self.verdict.broken().is_none() {
-            let index = self.verdict.calls().len().checked_sub(1);
-            let issue = index.and_then(|index| second_object(cx, &self.verdict.calls()[index], span.start()));
-            self.withdraw(index.zip(issue).map(|(index, issue)| Doubt { index, issue }));
+    fn place_calls(&mut self, cx: &Context, group: &Group, mut calls: Vec<Call>) {
+        let (span, is_whole) = (Span::new(group.start, group.at), calls.iter().all(|call| call.issues.is_safe()));
+        if self.fence.is_some_and(|fence| fence.takes_for_code(cx, group.marking, is_whole)) {
+            self.make_sample();
         }
-        match (found, self.zone) {
-            (NoCall::Data, Zone::Prose) => {
-                self.check_signs(cx, span.start() + 1, span.end());
-                if let Some((name, tool)) = (!self.line_has_prose).then(|| data_sign(cx, span)).flatten() {
-                    self.refuse(cx, Issue::new(Code::UnreadableCall, name), Some(tool));
-                    self.signs.from = span.end();
-                }
-            }
-            (NoCall::Data, Zone::Fence(_)) if self.starts_reply() && data_sign(cx, span).is_some() => {
-                self.signs.broken_fence = Some(span.start());
-            }
-            (NoCall::BrokenJson, Zone::Prose) => self.signs.has_broken_json = true,
-            (NoCall::BrokenJson, Zone::Fence(_)) if self.starts_reply() => self.signs.broken_fence = Some(span.start()),
-            _ => {}
+        let mut stand = self.stand(cx, group.marking, span);
+        if calls.first().is_some_and(|call| self.quotes.contains(call.dialect)) {
+            stand.site = Site::Answer;
         }
-        self.pass_prose(cx, span.end());
+        calls.iter_mut().for_each(|call| call.stand = stand);
+        if matches!(stand.site, Site::Open | Site::Sentence) && self.fence.is_none() {
+            let last = self.verdict.calls().len() + calls.len().saturating_sub(1);
+            self.leftovers.after_calls(cx.source, group.body_end, &group.wrappers, last);
+        }
+        if self.may_run(cx, stand) {
+            self.check_signs(cx, span.start(), false);
+            let next = calls.first().filter(|_| self.verdict.broken().is_none());
+            self.verdict.withdraw(next.and_then(|next| lone_opening_tag(self.verdict.calls(), next)));
+            self.output.hold(span.start());
+            self.output.omit(span);
+            self.verdict.accept(cx, calls);
+            self.line.has_prose &= cx.source.is_one_line(span);
+            self.line.first_call.get_or_insert(span.start());
+            self.fence.iter_mut().for_each(|fence| fence.is_empty = false);
+        } else {
+            // A `>` at the start of its later lines would be read as part of its values.
+            if stand.site == Site::BlockQuote && !cx.source.is_one_line(span) {
+                calls.clear();
+            }
+            self.signs.look(cx, span.start());
+            self.pass_prose(span.end());
+            self.verdict.quote(calls);
+        }
+        (self.signs.from, self.signs.opens_reply) = (span.end(), !self.verdict.has_prose());
     }
 
-    /// Looks for signs of a call in the prose up to `end`, and next from `resume` on.
-    fn check_signs(&mut self, cx: &Context, end: usize, resume: usize) {
-        if self.zone == Zone::Prose
-            && let Some((name, tool)) = self.signs.check(cx, end, resume).filter(|_| self.verdict.broken().is_none())
-        {
-            self.verdict.accept(vec![cx.unread_call(Issue::new(Code::UnreadableCall, name), Some(tool))]);
+    /// What looked like a call at `span` was none.
+    fn pass_no_call(&mut self, cx: &Context, found: NoCall, span: Span) {
+        if found != NoCall::Mention && self.in_open() {
+            let index = self.verdict.calls().len().checked_sub(1).filter(|_| self.verdict.broken().is_none());
+            let issue = index.and_then(|index| second_object(cx, &self.verdict.calls()[index], span.start()));
+            if let (Some(index), Some(issue)) = (index, issue) {
+                self.verdict.withdraw(Some(Doubt { index, issue: issue.clone() }));
+                self.refuse(cx, issue, None);
+            } else if self.stand(cx, Marking::Unmarked, span).site == Site::Open {
+                self.signs.json.get_or_insert(span.start());
+            }
         }
-        self.signs.from = resume;
+        self.pass_prose(span.end());
+    }
+
+    /// Looks for a sign of a call in the prose up to `end`, where a call starts or the reply ends.
+    #[inline]
+    fn check_signs(&mut self, cx: &Context, end: usize, ends_reply: bool) {
+        if self.signs.from < end
+            && self.quotes != Rows::ALL
+            && let Some((name, tool)) = self.signs.check(cx, end, ends_reply)
+        {
+            self.refuse(cx, Issue::new(Code::UnreadableCall, name), Some(tool));
+        }
     }
 
     /// A call was meant at the issue's place, though none could be read there.
     fn refuse(&mut self, cx: &Context, issue: Issue, tool: Option<usize>) {
-        self.check_signs(cx, issue.span.end(), issue.span.end());
-        if self.verdict.broken().is_none() {
-            self.verdict.accept(vec![cx.unread_call(issue, tool)]);
+        // After a broken call, it only shows that that one was meant.
+        if self.verdict.broken().is_none() || self.verdict.is_pending() {
+            self.verdict.accept(cx, vec![cx.unread_call(issue, tool)]);
         }
     }
 
     /// After a broken call, the closer is that call's.
     fn met_late_closer(&mut self, closer: Span) {
-        self.withdraw(late_closer(self.verdict.calls(), closer).filter(|_| self.verdict.broken().is_none()));
+        self.verdict.withdraw(late_closer(self.verdict.calls(), closer).filter(|_| self.verdict.broken().is_none()));
     }
 
-    fn withdraw(&mut self, doubt: Option<Doubt>) {
-        if let Some(doubt) = doubt {
-            self.verdict.withdraw(doubt);
-        }
-    }
-
-    /// The budget is spent.
+    /// The budget is spent. What is left stays text.
     pub fn give_up(&mut self, cx: &Context) {
-        self.leave_zone();
+        self.make_sample();
         self.refuse(cx, Issue::new(Code::TooComplex, Span::at(self.at)), None);
-        self.zone = Zone::Over { keeps_text: true, result: None };
+        (self.fence, self.fork, self.zone) = (None, None, Zone::Over { keeps_text: true, result: None });
     }
 
     pub fn finish(mut self, cx: &Context) -> (Reply, Vec<Event>) {
         let end = cx.source.len();
-        let nameless = self.verdict.broken().filter(|call| call.tool.is_none()).map(|call| (call.span, false));
-        let unread = match self.zone {
-            Zone::Over { result, .. } => result.map(|marker| (Span::new(after_element(cx, marker), end), true)),
-            Zone::Fence(_) | Zone::Reasoning(_) => {
-                Some((Span::new(self.zone_start.end().max(self.calls.end()), end), false))
+        self.check_unread_text(cx);
+        if let Zone::Reasoning(..) = self.zone {
+            if let Some(first) = self.verdict.held().first() {
+                self.output.emit_to(first.span.start());
+                self.output.rewind(first.span.start());
+                self.output.omit(Span::new(first.span.start(), end));
             }
-            _ => None,
-        };
-        for (span, is_after_result) in [nameless, unread].into_iter().flatten() {
-            let doubt = self.leftovers.unread_text(cx, self.verdict.calls(), span, is_after_result);
-            self.withdraw(doubt);
+            self.verdict.settle_reasoning(cx);
         }
-        let run = self.zone_start;
-        self.withdraw(
-            self.fences.call_between.map(|index| Doubt { index, issue: Issue::new(Code::SeveralFencedCalls, run) }),
-        );
-        self.settle_zone(cx, end);
-        self.withdraw(enclosed_call(cx, self.verdict.calls()));
+        self.close_fence(end);
+        if matches!(self.zone, Zone::Prose | Zone::Inline(_)) {
+            self.check_signs(cx, end, true);
+        }
+        self.output.emit_to(end);
+        self.verdict.withdraw(closing_mark(cx, self.verdict.calls(), &self.output.text));
+        self.verdict.settle_places();
+        self.catch_up();
         if cx.is_cut() {
+            if let Some(code) = self.fenced_calls.filter(|code| cx.only_ends_follow(code.end()) == Ok(true)) {
+                self.verdict.cut_in_code(code.start());
+            }
             self.verdict.cut(cx);
-            self.withdraw(self.leftovers.open_argument(cx));
+            self.verdict.withdraw(self.leftovers.open_argument(cx));
         }
         self.verdict.refuse_empty_answer();
+        self.output.release();
         if let Some(events) = &mut self.output.events {
             events.finish(cx, &self.verdict);
         }
-        self.output.emit_to(end);
-        let (Output { text, reasoning, events, .. }, (calls, broken)) = (self.output, self.verdict.into_calls());
-        (
-            Reply { calls, broken, text, reasoning, ..Reply::default() },
-            events.map(|events| events.queue).unwrap_or_default(),
-        )
+        let (Output { text, reasoning, events, .. }, (calls, broken, quoted)) =
+            (self.output, self.verdict.into_calls());
+        let events = events.map(|events| events.queue).unwrap_or_default();
+        (Reply { calls, broken, quoted, text, reasoning, extra_work: 0 }, events)
     }
-}
 
-fn follows_word(cx: &Context, at: usize) -> bool {
-    matches!(cx.source.shadow()[..at], [.., b'a'..=b'z', b' '])
-}
-
-fn starts_sentence(cx: &Context, prose: Span) -> bool {
-    let first = cx.source.units(cx.source.trim(prose)).first();
-    first
-        .and_then(|&unit| char::from_u32(unit.into()))
-        .is_some_and(|sign| sign.is_alphabetic() && !sign.is_lowercase() || matches!(sign, '¿' | '¡'))
-}
-
-/// Whether the prose before `at` ends a sentence.
-fn ends_sentence(cx: &Context, at: usize) -> bool {
-    let last = cx.source.units(cx.source.trim_end(Span::new(0, at))).last();
-    last.and_then(|&unit| char::from_u32(unit.into())).is_some_and(|sign| ".!?。！？…؟।".contains(sign))
+    /// What was not read as prose may hold the real end of a value.
+    fn check_unread_text(&mut self, cx: &Context) {
+        let rest = |start: usize| Span::new(start.max(self.calls.end()), cx.source.len());
+        let nameless = self.verdict.broken().filter(|call| call.tool.is_none()).map(|call| (call.span, false));
+        let unread = match self.zone {
+            Zone::Over { result, .. } => result.map(|label| (rest(after_element(cx, label)), true)),
+            Zone::Reasoning(_, start) => Some((rest(start), false)),
+            _ => self
+                .fence
+                .filter(|fence| !fence.may_run)
+                .map(|fence| (Span::new(fence.run.end(), cx.source.len()), false)),
+        };
+        for (span, is_after_result) in [nameless, unread].into_iter().flatten() {
+            let doubt = self.leftovers.unread_text(cx, self.verdict.calls(), span, is_after_result);
+            self.verdict.withdraw(doubt);
+        }
+    }
 }
 
 /// The offset after the closing tag of the element that `opener` starts or, if it has none, after `opener`.
