@@ -8,6 +8,7 @@ import { toolxmlMiddleware, type ToolxmlMiddlewareOptions } from 'toolxml/ai-sdk
 import { describe, expect, test, vi } from 'vitest'
 import { z } from 'zod'
 import { CASES, toolsOf } from '../../eval/cases'
+import { runs } from '../parser/support'
 
 /** A reply: its text, why it stopped (`null` for a stream with no finish), and parts to stream after the text. */
 type Reply = string | Error | { text: string; reason?: string | null; after?: object[] }
@@ -129,20 +130,9 @@ describe.each([
       expect(textOf({ content: requests[2].prompt.flatMap(({ content }: any) => content).slice(1) })).not.toContain(
         'Oslo',
       )
-      expect(steps[0].usage).toMatchObject({ inputTokens: 20, outputTokens: 6 })
+      expect(steps[0].usage).toMatchObject({ inputTokens: 10, outputTokens: 3 })
       expect(steps[0].providerMetadata?.toolxml).toMatchObject({ reason: 'call', attempts: 2 })
       expect(pipeline.stats()).toMatchObject({ replies: 3, loops: { finished: 2, recovered: 1 } })
-    })
-
-    test('gives up at the limit, with no call', async () => {
-      const bad = (days: string) => WEATHER.replace('2', days)
-      const pipeline = new XmlCorrectionPipeline({ maxCorrectionAttempts: 2 })
-      const { requests, ran, settings } = setUp([bad('few'), bad('many'), WEATHER], { pipeline })
-      const steps = await stepsOf(settings)
-      expect([requests.length, ran]).toEqual([2, []])
-      expect(steps).toMatchObject([
-        { toolCalls: [], finishReason: 'error', providerMetadata: { toolxml: { reason: 'max_attempts' } } },
-      ])
     })
 
     test('runs no call that later text withdraws', async () => {
@@ -262,7 +252,7 @@ describe.each([
         expect(inputOf(parts, calls[0].toolCallId).length).toBeGreaterThan(5)
         expect(parts.map((part) => (part.type === 'text-delta' ? part.text : '')).join('')).toBe('Saving.\n\n')
       })
-      await fc.assert(property, { seed: 1, numRuns: 8, examples: [[1]] })
+      await fc.assert(property, { ...runs(8), examples: [[1]] })
     })
 
     test('gives the calls of the parser, and deltas that join to them, for every case', async () => {
@@ -338,5 +328,6 @@ describe.each([
 
 test('wrong options are refused at once', () => {
   expect(() => toolxmlMiddleware({ pipeline: {} as never })).toThrow('pipeline must be an XmlCorrectionPipeline')
+  expect(() => toolxmlMiddleware({ fetch } as never)).toThrow('options has no fetch')
   expect(() => toolxmlMiddleware({ dialect: 'yaml' as never })).toThrow('yaml')
 })

@@ -36,7 +36,8 @@ describe.each([
     const next = (params) => {
       const content = replies[requests.push(params) - 1] ?? [text('Done.')]
       if (content instanceof Error) throw content
-      return { content, finishReason: { unified: 'stop', raw: 'stop' }, usage: USAGE, warnings: [] }
+      const unified = content.some(({ type }) => type === 'tool-call') ? 'tool-calls' : 'stop'
+      return { content, finishReason: { unified, raw: 'stop' }, usage: USAGE, warnings: [] }
     }
     const mock = new Mock({
       doGenerate: async (params) => next(params),
@@ -147,7 +148,7 @@ describe.each([
           content: [{ ...call, output: { type: 'error-text', value: expect.stringContaining('"city"') } }],
         },
       ])
-      expect([toolCalls, usage.inputTokens]).toMatchObject([[{ ...call, providerMetadata: SIGNED }], 20])
+      expect([toolCalls, usage.inputTokens]).toMatchObject([[{ ...call, providerMetadata: SIGNED }], 10])
     })
 
     test('keeps the metadata of a text that is only a call, and shows the examples', async () => {

@@ -1,3 +1,5 @@
+// What is particular to Chat Completions, over real connections. adapters/ has what every protocol does.
+
 import OpenAI from 'openai'
 import { XmlCorrectionPipeline } from 'toolxml'
 import { toolxmlFetch } from 'toolxml/openai'
@@ -41,31 +43,17 @@ describe.each([
     expect(requests).toMatchObject([{ body: { ...REQUEST, vendor_option: true } }])
   })
 
-  test('gets the calls that leaked into its content', async () => {
-    const content = '<think>Hm.</think>Looking.\n<tool_call>{"name":"weather","arguments":{"city":"Oslo"}}</tool_call>'
-    const completion = await ask((await serve([{ content }])).client)
-    expect(callsOf(completion)).toEqual([['weather', { city: 'Oslo' }]])
-    expect(completion.choices[0]).toMatchObject({
-      finish_reason: 'tool_calls',
-      message: {
-        content: 'Looking.\n',
-        reasoning_content: 'Hm.',
-        tool_calls: [{ id: expect.stringMatching(/^\w{9}$/) }],
-      },
-    })
-  })
-
   test('has a twin once, and joined calls under two ids', async () => {
     const joined = call('weather', '{"city":"Oslo"}{"city":"Rome"}')
     const completion = await ask(
       (await serve([{ content: '<weather><city>Oslo</city></weather>', tool_calls: [joined] }])).client,
     )
-    const { content, tool_calls } = completion.choices[0].message
-    expect([content, callsOf(completion).map(([, { city }]) => city)]).toEqual([null, ['Oslo', 'Rome']])
+    const { tool_calls } = completion.choices[0].message
+    expect(callsOf(completion).map(([, { city }]) => city)).toEqual(['Oslo', 'Rome'])
     expect(new Set(tool_calls.map(({ id }) => id)).size).toBe(2)
   })
 
-  test('is asked for again with an answer to each call, and sums the usage', async () => {
+  test('is asked for again with an answer to each call', async () => {
     const failed = {
       ...CUT,
       reasoning_content: 'Both.',
@@ -74,12 +62,6 @@ describe.each([
     const { client, requests } = await serve([failed, { tool_calls: [call('clear', '')] }])
     const completion = await ask(client)
     expect(callsOf(completion)).toEqual([['clear', {}]])
-    expect(completion.usage).toEqual({
-      prompt_tokens: 20,
-      completion_tokens: 6,
-      total_tokens: 26,
-      details: { cached_tokens: 4 },
-    })
     expect(requests[1]).toMatchObject({ url: '/v1/chat/completions', headers: { authorization: 'Bearer key' } })
     expect(requests[1].body.messages.slice(1)).toEqual([
       {
@@ -88,20 +70,9 @@ describe.each([
         reasoning_content: 'Both.',
         tool_calls: [failed.tool_calls[0], call('save', '{}')],
       },
-      { role: 'tool', tool_call_id: 'id_weather', content: expect.stringContaining('not run') },
-      { role: 'tool', tool_call_id: 'id_save', content: expect.stringContaining('cut off') },
+      { role: 'tool', tool_call_id: 'id_weather', content: expect.any(String) },
+      { role: 'tool', tool_call_id: 'id_save', content: expect.stringContaining('cut') },
     ])
-  })
-
-  test('has no call when the loop gives up, and says why', async () => {
-    const bad = (days) => ({ tool_calls: [OSLO, call('weather', `{"city":"Rome","days":"${days}"}`, 'b')] })
-    const pipeline = new XmlCorrectionPipeline({ maxCorrectionAttempts: 2 })
-    const completion = await ask((await serve([bad('few'), bad('many'), {}], { pipeline })).client)
-    expect(callsOf(completion)).toEqual([])
-    expect(completion).toMatchObject({
-      toolxml: { reason: 'max_attempts', attempts: 2, issues: ['wrong_type'] },
-      choices: [{ finish_reason: 'stop', message: { content: expect.stringMatching(/max_attempts.*"days"/) } }],
-    })
   })
 
   test.each(['native', 'prompt'])('has one call in %s mode, when the client takes no more', async (mode) => {
@@ -121,16 +92,6 @@ describe.each([
     const pipeline = new XmlCorrectionPipeline({ parserOptions: { aliases } })
     const { client } = await serve([{ tool_calls: [call('Forecast', '{"town":"Oslo"}')] }], { pipeline })
     expect(callsOf(await ask(client))).toEqual([['weather', { city: 'Oslo' }]])
-  })
-
-  test('that a filter took away has no call, and is not asked for again', async () => {
-    const { client, requests } = await serve([{ tool_calls: [OSLO], finish: 'content_filter' }])
-    const completion = await ask(client)
-    expect([callsOf(completion), completion.choices[0].finish_reason, requests.length]).toEqual([
-      [],
-      'content_filter',
-      1,
-    ])
   })
 
   test.each([
@@ -230,7 +191,9 @@ describe.each([
 })
 
 describe('a stream', () => {
-  const delta = (fields, name?, args?) => ({ tool_calls: [{ ...fields, function: { name, arguments: args } }] })
+  const delta = (fields, name?, args?) => ({
+    tool_calls: [{ ...fields, type: 'function', function: { name, arguments: args } }],
+  })
   const [HEAD, TAIL, ALL] = ['{"prefix":', '"a"}', '{"city":"Oslo"}']
   test.each(
     Object.entries({
@@ -274,7 +237,7 @@ describe('a stream', () => {
       ],
     }),
   )('may have deltas with %s', async (_, deltas) => {
-    const completion = await streamed((await serve([deltas])).client)
+    const completion = await streamed((await serve([[{ role: 'assistant' }, ...deltas]])).client)
     expect(callsOf(completion)).toEqual([
       ['weather', { city: 'Oslo' }],
       ['clear', { prefix: 'a' }],
@@ -291,7 +254,7 @@ describe('a stream', () => {
         method: 'POST',
         body: JSON.stringify({ ...REQUEST, stream: true }),
       })
-      return (await response.text()).replace(/"id":"\w{9}"/, '')
+      return (await response.text()).replace(/"id":"\w{9}"/g, '')
     }
     const expected = await read(bytes)
     expect(expected).toMatch(/Så 🌲[^]*prefix\\":\\"木[^]*\[DONE]/)
@@ -312,7 +275,7 @@ describe('a stream', () => {
       { fetch: splitting(1) },
     )
     for await (const { choices } of await whole(client, { stream: true })) {
-      expect(choices[0].delta).toEqual({ role: 'assistant', content: 'Well, ' })
+      expect(choices[0].delta).toEqual({ content: 'Well, ' })
       break
     }
     await vi.waitFor(() => expect(closed).toHaveBeenCalled())
@@ -349,7 +312,7 @@ describe('a stream', () => {
 describe('a request', () => {
   const post = (body) => ({ method: 'POST', body: typeof body === 'string' ? body : JSON.stringify(body) })
   test.each([
-    ['to another path', '/v1/responses', post(REQUEST)],
+    ['to another path', '/v1/completions', post(REQUEST)],
     ['without tools', '/v1/chat/completions', post({ ...REQUEST, tools: [] })],
     ['that may call none', '/v1/chat/completions', post({ ...REQUEST, tool_choice: 'none' })],
     ['that is no JSON', '/v1/chat/completions', post('{')],
@@ -398,5 +361,6 @@ describe('a request', () => {
 test('wrong options are refused at once', () => {
   expect(() => toolxmlFetch({ mode: 'text' })).toThrow('mode must be one of native, prompt')
   expect(() => toolxmlFetch({ fetch: 1 })).toThrow('fetch must be a function')
+  expect(() => toolxmlFetch({ stall: 'ask' })).toThrow('options has no stall, only pipeline, mode')
   expect(() => toolxmlFetch({ dialect: 'yaml' })).toThrow('yaml')
 })

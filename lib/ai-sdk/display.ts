@@ -2,10 +2,9 @@
 // a tool is `tool-call`, and it comes from `commit`, once the whole reply has been judged.
 
 import { newCallId } from '../correction/history'
-import type { StreamEvent, ToolCall } from '../parser/types'
+import type { StreamEvent } from '../parser/types'
 import { InputWriter } from './input'
 import type { StreamPart, ToolCallPart } from './sdk'
-import { toolCallPart } from './turn'
 
 export type TextPart = Extract<StreamPart, { type: `text-${string}` }>
 
@@ -15,8 +14,12 @@ export class Display {
   private readonly reasoning = new Block('reasoning')
   private readonly previews = new Map<number, Preview>()
 
-  /** @param showsCallsAsText Whether the next prompt will, so that a call may carry the metadata of its text. */
-  constructor(private readonly showsCallsAsText: boolean) {}
+  /** The id of each call that is being shown. */
+  get ids(): (string | undefined)[] {
+    const ids: string[] = []
+    for (const [index, { id }] of this.previews) ids[index] = id
+    return ids
+  }
 
   /** Each of the provider's text blocks stays a block, with its metadata. */
   noteText({ type, providerMetadata }: TextPart): StreamPart[] {
@@ -47,26 +50,25 @@ export class Display {
   }
 
   /** Ends all that is open. The calls take over their previews, and any other preview ends with no call. */
-  commit(calls: readonly ToolCall[] = [], origins: readonly (ToolCallPart | undefined)[] = []): StreamPart[] {
+  commit(calls: readonly ToolCallPart[] = []): StreamPart[] {
     const parts = [...this.reasoning.close(), ...this.text.close()]
-    const providerMetadata = this.showsCallsAsText ? this.text.metadata : undefined
+    // With no prose, the text's metadata goes on the call, which the next prompt shows as text again.
+    const { metadata } = this.text
     for (const [index, call] of calls.entries()) {
+      let preview = this.previews.get(index)
       // The provider has shown a native call itself.
-      if (origins[index]) {
-        parts.push(toolCallPart(call, origins[index]))
+      if (preview?.id !== call.toolCallId) {
+        parts.push(call)
         continue
       }
-      let preview = this.previews.get(index)
-      if (!preview?.leadsTo(call)) {
-        preview = new Preview(call.name)
+      const args = JSON.parse(call.input) as Record<string, unknown>
+      if (!preview.leadsTo(call.toolName, args)) {
+        preview = new Preview(call.toolName)
         parts.push(...this.withdraw(index), preview.start())
       }
       this.previews.delete(index)
-      parts.push(
-        preview.complete(call.args),
-        preview.end(),
-        toolCallPart({ ...call, id: preview.id }, index === 0 && providerMetadata ? { providerMetadata } : {}),
-      )
+      const carried = index === 0 && metadata && { providerMetadata: metadata }
+      parts.push(preview.complete(args), preview.end(), { ...call, toolCallId: preview.id, ...carried })
     }
     return [...parts, ...[...this.previews.keys()].flatMap((index) => this.withdraw(index))]
   }
@@ -124,7 +126,7 @@ class Preview {
     return [{ type: 'tool-input-delta', id: this.id, delta: this.input.add(path, text) }]
   }
 
-  leadsTo({ name, args }: ToolCall): boolean {
+  leadsTo(name: string, args: Record<string, unknown>): boolean {
     return name === this.tool && this.input.leadsTo(args)
   }
 

@@ -1,51 +1,66 @@
 // The prompt as the model is sent it.
 
-import type { Toolbox } from '../integration/toolbox'
-import type { Added } from '../integration/turn'
+import type { Failed } from '../turn/attempt'
+import type { Entry } from '../turn/habits'
+import type { Teaching } from '../turn/plan'
 import { DENIED, notShown, shownResult } from '../turn/wording'
-import type { AssistantPart, Content, Message, ToolCallPart, ToolResult, UserPart } from './sdk'
+import { callParts, type Reply } from './reply'
+import type { AssistantPart, Message, ToolResult, UserPart } from './sdk'
 
-/** The loop's messages as the SDK has them. Each failed attempt keeps the signed reasoning that its calls need. */
-export function inSdkForm(
-  added: Added[],
-  attempts: readonly { content: Content[]; calls: ToolCallPart[] }[],
-): Message[] {
-  const messages: Message[] = []
-  const names = new Map<string, string>()
-  let count = 0
-  for (const message of added) {
-    const last = messages.at(-1)
-    if (message.role === 'tool') {
-      const { tool_call_id: toolCallId, content: value } = message
-      const output = { type: 'error-text' as const, value }
-      const result: ToolResult = { type: 'tool-result', toolCallId, toolName: names.get(toolCallId)!, output }
-      if (last?.role === 'tool') last.content.push(result)
-      else messages.push({ role: 'tool', content: [result] })
-    } else if (message.role === 'user' || !message.tool_calls) {
-      if (message.role === 'assistant') count++
-      messages.push({ role: message.role, content: [{ type: 'text', text: message.content }] })
-    } else {
-      const { content, calls } = attempts[count++]
-      const parts = content.flatMap((part): AssistantPart[] =>
-        part.type === 'reasoning' || (part.type === 'text' && part.text.trim())
-          ? [{ type: part.type, text: part.text, providerOptions: part.providerMetadata }]
-          : [],
-      )
-      for (const [index, { id, function: call }] of message.tool_calls.entries()) {
-        names.set(id, call.name)
-        const [input, providerOptions] = [JSON.parse(call.arguments), calls[index].providerMetadata]
-        parts.push({ type: 'tool-call', toolCallId: id, toolName: call.name, input, providerOptions })
-      }
-      messages.push({ role: 'assistant', content: parts })
-    }
+/** A failed attempt and its guidance. It keeps the signed reasoning that its calls need. */
+export function failedMessages({ reply, text, calls, guidance }: Failed<Reply>): Message[] {
+  const parts = reply.content.flatMap((part): AssistantPart[] =>
+    part.type === 'reasoning' || (part.type === 'text' && calls.length > 0 && part.text.trim())
+      ? [{ type: part.type, text: part.text, providerOptions: part.providerMetadata }]
+      : [],
+  )
+  if (guidance !== undefined) {
+    return [
+      { role: 'assistant', content: [{ type: 'text', text }] },
+      { role: 'user', content: [{ type: 'text', text: guidance }] },
+    ]
   }
-  return messages
+  for (const { toolCallId, toolName, input, providerMetadata } of callParts(calls, reply)) {
+    parts.push({ type: 'tool-call', toolCallId, toolName, input: JSON.parse(input), providerOptions: providerMetadata })
+  }
+  const results = calls.map(({ id, name, result }): ToolResult => {
+    return { type: 'tool-result', toolCallId: id, toolName: name, output: { type: 'error-text', value: result } }
+  })
+  return [
+    { role: 'assistant', content: parts },
+    { role: 'tool', content: results },
+  ]
+}
+
+export function entriesOf(prompt: readonly Message[]): Entry[] {
+  return prompt.flatMap(({ role, content }): Entry[] => {
+    if (role === 'user') return [{ kind: 'user' }]
+    if (typeof content === 'string') return []
+    return content.flatMap((part): Entry[] => {
+      if (part.type === 'tool-call')
+        return [{ kind: 'call', id: part.toolCallId, name: part.toolName, args: part.input }]
+      return part.type === 'tool-result' ? [{ kind: 'result', id: part.toolCallId, content: part.output }] : []
+    })
+  })
+}
+
+/** Within the last result if that is text or JSON, since Mistral refuses a user's message after one. */
+export function withNote(prompt: readonly Message[], note: string): Message[] {
+  const last = prompt.at(-1)!
+  const result = last.role === 'tool' && last.content.length === 1 ? last.content[0] : undefined
+  if (result?.type !== 'tool-result' || !('value' in result.output) || result.output.type === 'content') {
+    return [...prompt, { role: 'user', content: [{ type: 'text', text: note }] }]
+  }
+  const { type, value } = result.output
+  const text = `${type.endsWith('text') ? value : JSON.stringify(value)}\n\n${note}`
+  const output = { ...result.output, type: type.startsWith('error') ? 'error-text' : 'text', value: text } as const
+  return [...prompt.slice(0, -1), { ...last, role: 'tool', content: [{ ...result, output }] }]
 }
 
 /** For a model that knows only text: its earlier calls become markup, and their results the user's. */
-export function asText(prompt: readonly Message[], toolbox: Toolbox): Message[] {
+export function asText(prompt: readonly Message[], show: Teaching['show']): Message[] {
   const messages: Message[] = []
-  for (const message of prompt.flatMap((each) => rewrite(each, toolbox))) {
+  for (const message of prompt.flatMap((each) => rewrite(each, show))) {
     const last = messages.at(-1)
     if (last?.role === 'user' && message.role === 'user') {
       // Many chat templates refuse two user messages in a row.
@@ -57,12 +72,12 @@ export function asText(prompt: readonly Message[], toolbox: Toolbox): Message[] 
   return messages
 }
 
-function rewrite(message: Message, toolbox: Toolbox): Message[] {
+function rewrite(message: Message, show: Teaching['show']): Message[] {
   if (message.role === 'assistant') {
     const content = message.content.map((part, index): AssistantPart => {
       if (part.type !== 'tool-call' || part.providerExecuted) return part
       // The model copies what it sees, and a call is safest on lines of its own.
-      const text = (index > 0 ? '\n' : '') + toolbox.call(part.toolName, part.input)
+      const text = (index > 0 ? '\n' : '') + show(part.toolName, part.input)
       return { type: 'text', text, ...(part.providerOptions && { providerOptions: part.providerOptions }) }
     })
     return [{ ...message, content }]

@@ -1,19 +1,13 @@
-import type { XmlCorrectionPipeline } from '../correction/pipeline'
-import { readSettings } from '../integration/options'
-import type { Dialect } from '../parser/types'
+import { type AdapterOptions, readSettings } from '../turn/options'
 import { generateStep } from './generate'
 import type { Model, Params } from './sdk'
+import { Step } from './step'
 import { streamStep } from './stream'
-import { Step } from './turn'
 
-export interface ToolxmlMiddlewareOptions {
-  /** Gives the limit on attempts, the guidance, the validators and the telemetry. The tools are each request's. */
-  pipeline?: XmlCorrectionPipeline
-  /** `prompt`, the default, teaches the tools in the system message. `native` sends them to the provider. */
-  mode?: 'native' | 'prompt'
-  /** The markup that the prompt teaches and the history shows. Replies are read in any. Default: the parser's first. */
-  dialect?: Dialect
-}
+export type { Report } from '../turn/report'
+
+/** The default `mode` is `prompt`. */
+export type ToolxmlMiddlewareOptions = AdapterOptions
 
 /** A `LanguageModelMiddleware`. It returns what the model it wraps does, so it fits AI SDK 6 and 7 alike. */
 export interface ToolxmlMiddleware {
@@ -34,12 +28,12 @@ export function toolxmlMiddleware(options: ToolxmlMiddlewareOptions = {}): Toolx
   return {
     specificationVersion: 'v3',
     async wrapGenerate({ params, model }: { params: Params; model: Model }) {
-      const step = new Step(params, settings)
-      return step.turn ? generateStep(step, model) : model.doGenerate(step.params())
+      const step = new Step(params, settings, model.modelId)
+      return step.turn.isJudged ? generateStep(step, model, params.abortSignal) : model.doGenerate(step.params())
     },
     async wrapStream({ params, model }: { params: Params; model: Model }) {
-      const step = new Step(params, settings)
-      return step.turn ? streamStep(step, model, params.abortSignal) : model.doStream(step.params())
+      const step = new Step(params, settings, model.modelId)
+      return step.turn.isJudged ? streamStep(step, model, params.abortSignal) : model.doStream(step.params())
     },
   } as ToolxmlMiddleware
 }

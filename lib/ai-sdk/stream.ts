@@ -1,150 +1,150 @@
-import { Outlet } from '../integration/outlet'
-import { PreviewStream } from '../integration/preview'
-import { Display, type TextPart } from './display'
-import type { Content, Ending, Model, Params, Streamed, StreamPart } from './sdk'
-import { type Placed, TextParts } from './text-parts'
-import { finishReasonOf, type Reply, Step } from './turn'
+// Joins the attempts of one step into one stream, with one start and one finish.
 
-/** Stands in for the `finish` of a stream that stopped without one, whose reply may have been cut anywhere. */
-const UNFINISHED: Ending = {
-  finishReason: { unified: 'other', raw: 'length' },
-  usage: {
-    inputTokens: { total: undefined, noCache: undefined, cacheRead: undefined, cacheWrite: undefined },
-    outputTokens: { total: undefined, text: undefined, reasoning: undefined },
-  },
-}
+import type { Answered, Failed, Verdict } from '../turn/attempt'
+import { Outlet } from '../turn/outlet'
+import { paragraphBreak } from '../turn/prose'
+import { runTurn } from '../turn/turn'
+import { Collector } from './collector'
+import { contentOf, endingOf, keepsText, type Reply, withReport } from './reply'
+import { withRetries } from './retries'
+import type { Model, Streamed, StreamPart } from './sdk'
+import { failureOf, type Step } from './step'
+import { DisplayView, GateView, partsOf, type View } from './views'
 
-/** As many as the SDK makes by default. */
-const RETRY_DELAYS_MS = [500, 2000]
-const MAX_RETRY_DELAY_MS = 60_000
+/** The SDK drops it, unless `includeRawChunks` is set. */
+const HEARTBEAT: StreamPart = { type: 'raw', rawValue: { toolxml: 'heartbeat' } }
 
-/**
- * Joins the attempts of one step into one stream, with one start and one finish. It settles when the first request
- * does, so that the SDK sees that request's failure as the model's own, and can retry it.
- */
+/** Settles when the first stream starts, so that the SDK sees a failure before it as the model's own, and can retry. */
 export function streamStep(step: Step, model: Model, signal?: AbortSignal): Promise<Streamed> {
-  const outlet = new Outlet<StreamPart>(signal)
-  return new Promise((resolve, reject) => {
-    let display: Display | undefined
-
-    const ask = async (params: Params) => {
-      const isFirst = display === undefined
-      if (display) await outlet.send(display.commit())
-      const request = () => model.doStream(params)
-      const { stream, ...rest } = await (isFirst ? request() : withRetries(request, outlet.signal))
-      resolve({ ...rest, stream: outlet.readable })
-      display = new Display(!step.isNative)
-      return relay(stream, { step, display, outlet, isFirst })
-    }
-
-    const run = async () => {
-      try {
-        const { calls, origins, otherCalls, ending } = await step.run(ask, outlet.signal)
-        await outlet.send([...display!.commit(calls, origins), ...otherCalls, { type: 'finish', ...ending }])
-      } catch (error) {
-        if (!display || outlet.signal.aborted) throw error
-        await outlet.send([...display.commit(), { type: 'error', error }])
-      }
-      await outlet.close()
-    }
-
-    run().catch((error: unknown) => {
-      reject(error)
-      outlet.fail(error)
-    })
-  })
+  return new Promise((respond, reject) => new StreamedStep(step, model, respond, signal).run().catch(reject))
 }
 
-/** The SDK retries only the request that opens a stream, so a later attempt's is retried here. */
-async function withRetries<T>(request: () => PromiseLike<T>, signal: AbortSignal): Promise<T> {
-  for (const fallback of RETRY_DELAYS_MS) {
+class StreamedStep {
+  private readonly outlet: Outlet<StreamPart>
+  private readonly errors = new Map<Reply, StreamPart[]>()
+  /** The first attempt that streams is shown while it comes. The others are shown once they have been judged. */
+  private view?: View
+  private shown?: Reply
+  private hasProse = false
+
+  constructor(
+    private readonly step: Step,
+    private readonly model: Model,
+    private readonly respond: (streamed: Streamed) => void,
+    signal?: AbortSignal,
+  ) {
+    this.outlet = new Outlet(signal)
+  }
+
+  async run(): Promise<void> {
+    const { outlet } = this
+    let parts: StreamPart[]
     try {
-      return await request()
+      parts = this.conclude(await runTurn<Reply>(this.step.turn, (failed) => this.ask(failed), outlet.signal))
     } catch (error) {
-      const { isRetryable, responseHeaders = {} } = Object(error)
-      if (isRetryable !== true) throw error
-      const asked = Number(responseHeaders['retry-after-ms'] ?? responseHeaders['retry-after'] * 1000)
-      await pause(asked >= 0 && asked <= MAX_RETRY_DELAY_MS ? asked : fallback, signal)
-      signal.throwIfAborted()
-    }
-  }
-  return request()
-}
-
-function pause(ms: number, signal: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    const end = () => {
-      clearTimeout(timer)
-      signal.removeEventListener('abort', end)
-      resolve()
-    }
-    const timer = setTimeout(end, signal.aborted ? 0 : ms)
-    signal.addEventListener('abort', end)
-  })
-}
-
-interface Relay {
-  step: Step
-  display: Display
-  outlet: Outlet<StreamPart>
-  isFirst: boolean
-}
-
-/** Shows one reply as it comes, and returns it whole. */
-async function relay(stream: Streamed['stream'], { step, display, outlet, isFirst }: Relay): Promise<Reply> {
-  const preview = new PreviewStream(step.turn!)
-  const texts = new TextParts<TextPart>(preview)
-  const show = (placed: Placed<TextPart>[]) =>
-    placed.flatMap((each) => (each.type === 'mark' ? display.noteText(each.mark) : display.show(each)))
-  const content: Content[] = []
-  const blocks = new Map<string, Extract<Content, { text: string }>>()
-  let ending = UNFINISHED
-  let failed = false
-
-  const keep = (type: 'text' | 'reasoning', part: StreamPart & { id: string }) => {
-    const key = `${type} ${part.id}`
-    if (!blocks.has(key) || part.type.endsWith('start')) content.push(blocks.set(key, { type, text: '' }).get(key)!)
-    const block = blocks.get(key)!
-    if ('delta' in part) block.text += part.delta
-    if ('providerMetadata' in part && part.providerMetadata) block.providerMetadata = part.providerMetadata
-  }
-
-  const translate = (part: StreamPart): StreamPart[] => {
-    switch (part.type) {
-      case 'text-start':
-      case 'text-delta':
-      case 'text-end': {
-        keep('text', part)
-        const marks = part.type === 'text-start' || part.providerMetadata ? texts.mark(part) : []
-        return show(part.type === 'text-delta' ? [...marks, ...texts.push(part.delta)] : marks)
+      if (!this.view || outlet.signal.aborted) {
+        outlet.fail(error)
+        throw error
       }
-      case 'reasoning-start':
-      case 'reasoning-delta':
-      case 'reasoning-end':
-        keep('reasoning', part)
-        return [part]
-      case 'stream-start':
-        return isFirst ? [{ ...part, warnings: [...part.warnings, ...step.warnings] }] : []
-      case 'finish':
-        ending = { finishReason: part.finishReason, usage: part.usage, providerMetadata: part.providerMetadata }
-        return []
-      default:
-        failed ||= part.type === 'error'
-        if (!Step.isClientCall(part)) return [part]
-        content.push(part)
-        return []
+      parts = [...this.view.close(), { type: 'error', error }]
+    }
+    // A call may have been read from the body of an error.
+    if (!this.view) {
+      this.respond({ stream: outlet.readable })
+      parts.unshift({ type: 'stream-start', warnings: this.step.warnings })
+    }
+    for (const part of parts) outlet.send(part)
+    outlet.close()
+  }
+
+  private async ask(failed: Failed<Reply>[]): Promise<Reply> {
+    const { step, outlet } = this
+    const params = { ...step.params(failed), abortSignal: outlet.signal }
+    const request = async (): Promise<Streamed | Reply> => {
+      try {
+        return await this.model.doStream(params)
+      } catch (error) {
+        return step.replyOfError(error, failed.length > 0)
+      }
+    }
+    const result = await (this.view ? withRetries(request, outlet.signal) : request())
+    if (!('stream' in result)) return result
+    if (this.view) return this.read(result.stream)
+
+    this.view = new (keepsText(step.turn) ? GateView : DisplayView)(step.turn, (part) => this.show(part))
+    this.respond({ ...result, stream: outlet.readable })
+    try {
+      return (this.shown = await this.read(result.stream, this.view))
+    } finally {
+      this.view.end(this.shown)
     }
   }
 
-  try {
-    await stream.pipeTo(new WritableStream({ write: (part) => outlet.send(translate(part)) }), {
-      signal: outlet.signal,
-    })
-    // A chunk may be missing from the middle of a value, whatever the provider says of the end.
-    if (failed) ending = { ...ending, finishReason: { ...ending.finishReason, unified: 'error' } }
-    await outlet.send(show(texts.end(finishReasonOf(ending))))
-  } finally {
-    preview.discard()
+  private show(part: StreamPart): void {
+    this.hasProse ||= part.type === 'text-delta' && /\S/.test(part.delta)
+    const { outlet, step } = this
+    outlet.send(part.type === 'stream-start' ? { ...part, warnings: [...part.warnings, ...step.warnings] } : part)
   }
-  return { ...ending, content }
+
+  private async read(stream: Streamed['stream'], view?: View): Promise<Reply> {
+    const { outlet } = this
+    const collector = new Collector(this.step)
+    const source = stream.getReader()
+    const cancel = () => void source.cancel(outlet.signal.reason).catch(() => {})
+    outlet.signal.addEventListener('abort', cancel)
+    let overflow: Error | undefined
+    try {
+      while (!outlet.signal.aborted) {
+        const { done, value: part } = await source.read()
+        if (done) break
+        collector.add(part)
+        view?.push(part)
+        if (!this.step.turn.onlyRecords) outlet.keepAlive(() => HEARTBEAT)
+        if (outlet.isFull) await outlet.drained()
+      }
+    } catch (error) {
+      if (Object(error).code !== 'TOOLXML_LIMIT') throw error
+      overflow = error as Error
+    } finally {
+      outlet.signal.removeEventListener('abort', cancel)
+      cancel()
+    }
+    const reply = { ...collector.reply, overflow }
+    this.errors.set(reply, collector.errors)
+    return reply
+  }
+
+  private conclude(verdict: Verdict<Reply>): StreamPart[] {
+    const { view, shown, step } = this
+    if ('answer' in verdict) return this.answer(verdict)
+    const isFault = verdict.kind === 'fault'
+    const reply = verdict.attempts.at(isFault ? 0 : -1)!
+    const error = isFault ? step.firstError : failureOf(verdict)
+    if (!view) throw error
+    const errors = error ? [{ type: 'error' as const, error }] : this.errors.get(reply)!
+    const finishReason = { ...reply.ending.finishReason, unified: 'error' as const }
+    const ending = { ...reply.ending, finishReason, ...withReport(reply.ending, verdict.report) }
+    return [...view.close(shown), ...errors, { type: 'finish', ...ending }]
+  }
+
+  private answer(verdict: Answered<Reply>): StreamPart[] {
+    const { view, shown, step } = this
+    const { answer, report, kind } = verdict
+    const { reply } = answer
+    if (kind === 'unchanged' && !view) throw step.firstError
+    const held = kind === 'unchanged' ? view!.replay() : undefined
+    if (held) return held.map((part) => (part.type === 'finish' ? { ...part, ...withReport(part, report) } : part))
+
+    const parts = view?.close(shown, verdict) ?? []
+    if (reply !== shown) {
+      const hasProse = this.hasProse || parts.some(({ type }) => type === 'text-delta')
+      // A client may join the text of all blocks.
+      const gap = hasProse ? paragraphBreak('.', answer.text) : ''
+      parts.push(...contentOf(answer, step.turn, gap).flatMap(partsOf))
+    }
+    const errors = (answer.end === 'broken_off' || kind === 'unchanged') && this.errors.get(reply)
+    const ending =
+      kind === 'changed' ? endingOf(answer, report) : { ...reply.ending, ...withReport(reply.ending, report) }
+    return [...parts, ...(errors || []), { type: 'finish', ...ending }]
+  }
 }

@@ -3,8 +3,8 @@
 // The parser holds back text that could start a call, such as `One.` or `<`. So the last words of a part can come out
 // after the next part has begun, and must still go to their own.
 
-import type { PreviewStream } from '../integration/preview'
 import type { StreamEvent } from '../parser/types'
+import type { PreviewStream } from '../turn/preview'
 
 type Event = StreamEvent<undefined>
 

@@ -35,6 +35,18 @@ export function severalCallsIssue(calls: readonly ToolCall[]): XmlIssue {
   }
 }
 
+/** For a reply that the server failed on, and did not pass on. */
+export function unreadCallIssue(): XmlIssue {
+  return {
+    ...ofWholeReply(),
+    id: 'unread-call',
+    type: 'malformed_json',
+    code: 'server_parse_error',
+    description: 'Your tool call could not be read.',
+    suggestion: 'Write the call again, in exactly the form that you were shown.',
+  }
+}
+
 function ofWholeReply() {
   const location = { startIndex: 0, endIndex: 0, line: 1, column: 1 }
   return { severity: 'high', repairable: false, confidence: 1, location, originalContent: '' } as const

@@ -15,7 +15,7 @@ import type {
 import { Deadline } from './deadline'
 import { type ChatMessage, ConversationFlowManager, type CorrectionMessage } from './flow'
 import { assistantMessage, toolMessages, withIds } from './history'
-import { noCallIssue, severalCallsIssue, withReminders } from './loop-wording'
+import { noCallIssue, withReminders } from './loop-wording'
 import { type AnyCorrection, XmlCorrectionPipeline } from './pipeline'
 import { callable, flag, list, record } from './settings'
 import type { GuidanceStyle } from './types'
@@ -48,10 +48,8 @@ export interface CorrectionLoopOptions<
   signal?: AbortSignal
   /** For the whole loop, not for each request. */
   timeoutMs?: number
-  /** @internal Asks again after several calls in the text. Native ones are the provider's to limit. */
-  oneCall?: boolean
-  /** @internal Hears the result of each reply. */
-  onResult?: (result: AnyCorrection) => unknown
+  /** @internal Hears the result of each reply, and may put another in its place. */
+  review?: (result: AnyCorrection) => AnyCorrection
 }
 
 /** Why a loop ended. The first two are successes. */
@@ -115,11 +113,10 @@ interface Attempt {
 
 class Loop<Message extends ChatMessage> {
   private readonly generate: Options<Message>['generate']
-  private readonly onResult: Options<Message>['onResult']
+  private readonly review: Options<Message>['review']
   private readonly messages: readonly Message[]
   private readonly pipeline: XmlCorrectionPipeline
   private readonly requireCall: boolean
-  private readonly oneCall?: boolean
   private readonly flow: ConversationFlowManager<Message>
   private readonly started: number
   private readonly results: AnyCorrection[] = []
@@ -127,9 +124,8 @@ class Loop<Message extends ChatMessage> {
   private attempts = 0
   private modelMs = 0
 
-  constructor({ generate, messages, pipeline, requireCall, oneCall, onResult }: Options<Message>) {
-    this.oneCall = oneCall
-    this.onResult = onResult
+  constructor({ generate, messages, pipeline, requireCall, review }: Options<Message>) {
+    this.review = review
     this.generate = callable('generate', generate)
     this.messages = [...list('messages', messages)]
     this.pipeline = pipeline ?? new XmlCorrectionPipeline()
@@ -149,9 +145,8 @@ class Loop<Message extends ChatMessage> {
       const { reply, finishReason } = (this.last = readReply(given))
       const found = await deadline.race(() => pipeline.correctAsync(reply, { finishReason, attempt, answers }))
       if (!found) break
-      const result = this.limited(found)
+      const result = this.review?.(found) ?? found
       this.results.push(result)
-      this.onResult?.(result)
       if (result.outcome === 'call') return 'call'
       if (result.outcome === 'text' && !this.requireCall) return 'text'
 
@@ -167,12 +162,6 @@ class Loop<Message extends ChatMessage> {
       answers = pipeline.levelAt(attempt)
     }
     return deadline.reason!
-  }
-
-  private limited(result: AnyCorrection): AnyCorrection {
-    const { outcome, calls } = result
-    if (!this.oneCall || outcome !== 'call' || calls.length < 2 || calls[0].toolCallIndex !== undefined) return result
-    return { ...result, outcome: 'retry', calls: [], issues: [severalCallsIssue(calls)] }
   }
 
   /** Adds the reply to the history, and returns the ids of its native calls. */

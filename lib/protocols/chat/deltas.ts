@@ -1,6 +1,7 @@
 // Joins the `tool_calls` deltas of a stream. Servers send them with missing, repeated or wrong indexes.
 
-import { argumentsText, type WireCall } from './wire'
+import { argumentsText } from '../json'
+import type { WireCall } from './wire'
 
 /** One call, as far as it has come. */
 class Draft {
@@ -35,6 +36,8 @@ class Draft {
 }
 
 export class CallDeltas {
+  /** A client that went by the indexes alone would join the deltas otherwise. */
+  isMisnumbered = false
   private readonly drafts: Draft[] = []
   private readonly byId = new Map<string, Draft>()
   private readonly byIndex = new Map<number, Draft>()
@@ -42,6 +45,7 @@ export class CallDeltas {
   constructor(private readonly toolNames: readonly string[]) {}
 
   add(delta: WireCall): void {
+    if (this.addsOnlyText(delta)) return
     const { index, id, function: given, custom, ...fields } = delta
     const { name: givenName, arguments: args, ...inner } = given ?? {}
     const name = String(givenName ?? custom?.name ?? '')
@@ -49,7 +53,9 @@ export class CallDeltas {
     const place = typeof index === 'number' ? index : undefined
     let draft = this.continued(place, id ? String(id) : undefined, name, text)
     if (!draft && !id && !name && !text) return
+    const isNew = !draft
     if (!draft) this.drafts.push((draft = new Draft(place)))
+    this.isMisnumbered ||= this.drafts[place ?? -1] !== draft || (!isNew && name !== '')
     if (place !== undefined && place === draft.index) this.byIndex.set(place, draft)
     if (id) this.byId.set((draft.fields.id = String(id)), draft)
     // Some servers repeat the name in every delta, and some send it in pieces.
@@ -60,6 +66,16 @@ export class CallDeltas {
     draft.fields = { ...draft.fields, ...Object.fromEntries(known) }
     if (custom && !given) draft.fields.custom = {}
     else if (!draft.fields.custom) draft.fields.function = { ...draft.fields.function, ...inner }
+  }
+
+  /** Nearly every delta is one more piece of the last call's arguments. */
+  private addsOnlyText(delta: WireCall): boolean {
+    const [last, given] = [this.drafts.at(-1), delta.function]
+    if (!last?.text || last.object || delta.index !== this.drafts.length - 1 || delta.index !== last.index) return false
+    if (typeof given?.arguments !== 'string' || Object.keys(delta).length + Object.keys(given).length !== 3)
+      return false
+    last.add(given.arguments)
+    return true
   }
 
   /** The call that a delta belongs to, or `undefined` if it starts one. */

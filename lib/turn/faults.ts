@@ -1,0 +1,35 @@
+// What a server's error says about the turn.
+
+import { isObject } from '../parser/schemas'
+import type { Fault } from './attempt'
+
+/** The words of servers that could not read the model's call. */
+const MARKUP_FAULTS = new RegExp(
+  [
+    // Groq
+    'tool_use_failed',
+    // llama.cpp
+    'Failed to parse (input at pos|tool call)',
+    'Invalid diff: ',
+    'produced output that does not match the expected',
+    // Ollama
+    'error parsing tool call',
+    'XML syntax error',
+    // Gemini, as a finish reason
+    'MALFORMED_FUNCTION_CALL',
+  ].join('|'),
+  'i',
+)
+
+/** @param error An error's body, or a finish reason. */
+export function faultIn(error: unknown): Fault | undefined {
+  if (!MARKUP_FAULTS.test(typeof error === 'string' ? error : (JSON.stringify(error) ?? ''))) return undefined
+  // The others quote only a part of the reply, so a call that was read from it could be one of several.
+  const inner = isObject(error) && isObject(error.error) ? error.error : error
+  return isObject(inner) && typeof inner.failed_generation === 'string' ? { generation: inner.failed_generation } : {}
+}
+
+/** Whether an error blames the request, and not the key, the quota or the server's health. */
+export function blamesRequest(status: unknown, body: string): boolean {
+  return status === 400 || status === 413 || status === 422 || (status === 500 && /context|too long/i.test(body))
+}
