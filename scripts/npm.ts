@@ -1,11 +1,16 @@
 import { spawnSync } from 'node:child_process'
 import { join } from 'node:path'
 
-/** Runs the npm that started this script, and returns what it printed. No shell sees the arguments. */
-export function npm(cwd: string, ...args: string[]): string {
+/** The npm that started this script. */
+export function npmCli(): string {
   const cli = process.env.npm_execpath
   if (!cli) throw new Error('Start this script with `npm run`')
-  const { status, stdout, stderr } = spawnSync(process.execPath, [cli, ...args], { cwd, encoding: 'utf8' })
+  return cli
+}
+
+/** Runs npm, and returns what it printed. No shell sees the arguments. */
+export function npm(cwd: string, ...args: string[]): string {
+  const { status, stdout, stderr } = spawnSync(process.execPath, [npmCli(), ...args], { cwd, encoding: 'utf8' })
   if (status !== 0) throw new Error(`npm ${args.join(' ')} failed:\n${stdout}${stderr}`)
   return stdout
 }

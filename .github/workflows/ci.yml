@@ -28,6 +28,7 @@ jobs:
       - run: bash .ci/run
       - run: npm run check:install -- tarball git
       - run: npm run check:runtimes
+      - run: npm run check:publish
       - uses: actions/upload-artifact@v4
         with:
           name: wasm
@@ -120,7 +121,6 @@ jobs:
       - uses: actions/setup-node@v5
         with:
           node-version: 24
-          registry-url: https://registry.npmjs.org
       - name: Check that the tag names the package's version
         run: test "$GITHUB_REF_NAME" = "v$(jq -r .version package.json)"
       - uses: actions/download-artifact@v5
@@ -130,23 +130,16 @@ jobs:
       - uses: actions/download-artifact@v5
         with:
           name: wasm
-      - name: Pack
+      - name: Gather the binaries, and build
         run: |
           mkdir artifacts
           cp binaries/*/*.node artifacts
           npm ci --ignore-scripts
           npm run build:lib
-          npm run --silent release:pack > "$RUNNER_TEMP/tarballs"
       - name: Publish the platform packages, then the main one
         env:
-          NODE_AUTH_TOKEN: ${{ secrets.NPM_TOKEN }}
+          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
         run: |
-          tag=latest
-          if [[ $GITHUB_REF_NAME == *-* ]]; then tag=next; fi
-          while read -r tarball; do
-            # A run that stopped halfway can be started again.
-            package=$(tar -xOf "$tarball" package/package.json | jq -r '"\(.name)@\(.version)"')
-            if [[ -z $(npm view "$package" version 2>/dev/null) ]]; then
-              npm publish "$tarball" --access public --tag "$tag"
-            fi
-          done < "$RUNNER_TEMP/tarballs"
+          registry=$(npm config get registry)
+          echo "${registry#https:}:_authToken=\${NPM_TOKEN}" >> ~/.npmrc
+          npm run --silent release:pack -- --publish

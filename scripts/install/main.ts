@@ -35,7 +35,7 @@ const WAYS: Record<string, () => string[]> = {
   // As from a registry: the main package without a binary, and this platform's package beside it.
   release: () => {
     const built = readdirSync('npm').filter((platform) => existsSync(`toolxml.${platform}.node`))
-    const tarballs = packRelease(built, '.', join(sandbox, 'packages'))
+    const tarballs = packRelease(built, '.', join(sandbox, 'packages')).map(({ tarball }) => tarball)
     lint(tarballs.at(-1)!)
     return ['--offline', ...tarballs]
   },
