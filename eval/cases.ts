@@ -3,7 +3,7 @@
 import { readFileSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
-import { type Dialect, type Outcome, ToolParser, type ToolParserOptions } from 'toolxml'
+import { type Outcome, ToolParser, type ToolParserOptions } from 'toolxml'
 
 export interface Answer {
   outcome: Outcome
@@ -19,6 +19,8 @@ export interface Case extends Answer {
   input: string
   finishReason?: string
   orRetry?: boolean
+  /** The model that wrote it, if one did so at a task. */
+  model?: string
 }
 
 export interface CaseTool {
@@ -48,16 +50,7 @@ export function casesIn(file: string): Case[] {
 
 export const CASES = CASE_FILES.flatMap(casesIn)
 
-/** Every dialect, in the package's order. It exports no list, but names them all when it refuses one. */
-export const DIALECTS = ((): Dialect[] => {
-  try {
-    new ToolParser({ tools: [], dialects: ['?' as Dialect] })
-  } catch (error) {
-    const listed = /one of (.+), not "\?"/.exec((error as Error).message)
-    if (listed) return listed[1].split(', ') as Dialect[]
-  }
-  throw new Error('the error for an unknown dialect no longer lists the known ones')
-})()
+export { DIALECTS } from 'toolxml'
 
 export function toolsOf({ id, tools }: Case): CaseTool[] {
   if (typeof tools !== 'string') return tools
