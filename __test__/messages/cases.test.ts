@@ -34,7 +34,7 @@ describe.each(CASES)('$id', ({ tools: set, message, finishReason, outcome, calls
   })
 })
 
-test('no prefix of native arguments gives another call than the whole, when the reply was cut', () => {
+test('no prefix of native arguments gives a call, when the reply was cut', () => {
   const properties = { text: { type: 'string' }, count: { type: 'number' }, list: { type: 'array' }, any: {} }
   const parser = new ToolParser({ tools: [{ name: 'f', parameters: { type: 'object', properties } }] })
   const text = fc.string({ unit: fc.constantFrom(...'ab "\'\\{}[],:\n`🌲') })
@@ -58,7 +58,7 @@ test('no prefix of native arguments gives another call than the whole, when the 
     if (whole.outcome === 'call') wholeCalls++
     for (let end = 0; end <= json.length; end++) {
       const { outcome, calls } = read(json.slice(0, end), 'length')
-      if (outcome !== 'retry' || calls.length > 0) expect(brief({ calls })).toEqual([{ name: 'f', args: value }])
+      expect([outcome, calls]).toEqual(['retry', []])
     }
   })
   fc.assert(property, runs(400))

@@ -23,7 +23,7 @@ describe('native arguments', () => {
   test.each([
     ['read', { path: 'a', line: '2' }, 'stop', [{ path: 'a', line: 2 }]],
     ['read', { path: 'a' }, 'length', 'cut_off'],
-    ['read', '{"path":"a"}', 'length', [{ path: 'a' }]],
+    ['read', '{"path":"a"}', 'length', 'cut_off'],
     ['read', '{"path":"a"', 'stop', 'unfinished_value'],
     ['read', '{"path":"a"}}', 'stop', [{ path: 'a' }]],
     ['read', '{"path":"a"} and b', 'stop', 'invalid_json'],
@@ -39,7 +39,7 @@ describe('native arguments', () => {
     ['clear', undefined, 'stop', [{}]],
     ['clear', 'null', 'length', 'cut_off'],
     ['clear', '{}', 'length', 'cut_off'],
-    ['status', '{}', 'length', [{}]],
+    ['status', '{}', 'length', 'cut_off'],
     [' status\n', '{}', 'stop', [{}]],
     ['clear<|message|>{"prefix":"a"}', '', 'stop', 'unknown_tool'],
     ['', '{}', 'stop', 'missing_tool_name'],
@@ -55,6 +55,27 @@ describe('native arguments', () => {
       })
     }
   })
+
+  test('that fit are kept as text, so that a caller who passes them on loses no digit', () => {
+    const json = '{ "path":"a", "line":1234567890123456789 }'
+    const forward = (text) => parser.parse({ toolCalls: [{ ...native('read', text), forwarded: true }] })
+    expect(forward(json).calls).toMatchObject([{ exactArguments: json, repaired: false }])
+    expect(forward('{"path":7}').calls[0]).not.toHaveProperty('exactArguments')
+    expect(forward(json.replace(' }', ',}')).outcome).toBe('retry')
+    expect(forward('{"path":\u00a0"a"}').calls[0]).not.toHaveProperty('exactArguments')
+    const spaced = native('read', '{ "path": "a" }', 'r')
+    expect(parser.repair({ toolCalls: [spaced] }).message.toolCalls).toEqual([spaced])
+  })
+
+  test.each([
+    '</tool_call>',
+    '```json\n{"name": "clear", "arguments": {}}\n```',
+    'So:\n<clear><prefix>a</prefix></clear>\nOr not.',
+    'Reading.\n<tool_call>\n<function=read>\n',
+    'See <read> and\n<|tool_call',
+  ])('leave the markup %j beside them in the text', (text) =>
+    expect(parser.parse({ text, toolCalls: [READ_A] })).toMatchObject({ outcome: 'call', text }),
+  )
 
   test('that a stuck model repeats up to the cut do not run', () => {
     const toolCalls = [native('status', '{}'), READ_A, READ_A, READ_A]
@@ -199,6 +220,19 @@ describe('a pipeline', () => {
     await vi.waitFor(() => expect(warn).toHaveBeenCalledOnce())
     warn.mockRestore()
   })
+})
+
+test.each([
+  ['<clear><prefix>`a`</prefix></clear>', ['wrapped_value']],
+  ['<clear><prefix><value>a</value></prefix></clear>', ['wrapped_value']],
+  ['<clear><prefix>`a` or `b`</prefix></clear>', []],
+  ['<read><path>`a`</path></read>', ['path_in_backticks']],
+  ['<status><content>\n```js\nf()\n```\n</content></status>', ['wrapped_value']],
+  ['<status><content>\n```js\nf()\n```\nor\n```\ng()\n```\n</content></status>', []],
+  ['<status><diff>\n```js\nf()\n```\n</diff></status>', []],
+])('what stands around the value in %j is told as %j', (reply, codes) => {
+  const found = parser.parse(reply).issues.map(({ code }) => code)
+  expect(found.filter((code) => code !== 'unknown_argument')).toEqual(codes)
 })
 
 test('a stream is spent once push has thrown', () => {

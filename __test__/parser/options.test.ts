@@ -158,12 +158,15 @@ describe('limits', () => {
 
 describe('issues', () => {
   test('every code has its wording and its row in the docs', () => {
-    const page = readFileSync('docs/issues.md', 'utf8').replaceAll(/ +/g, ' ')
-    for (const code of issueCodes()) {
-      const { type, severity } = WORDINGS[code]
-      expect(page).toContain(`| \`${code}\` | \`${type}\` | ${severity} |`)
+    const listed = []
+    let [severity, type] = ['', '']
+    for (const [, lead, word] of readFileSync('docs/issues.md', 'utf8').matchAll(/^(###|-|  -) `(\w+)`/gm)) {
+      if (lead === '###') severity = word
+      else if (lead === '-') type = word
+      else listed.push(`${word} ${type} ${severity}`)
     }
-    expect(page.match(/^\| `\w+` \| `\w+` \|/gm)).toHaveLength(issueCodes().length)
+    const known = issueCodes().map((code) => `${code} ${WORDINGS[code].type} ${WORDINGS[code].severity}`)
+    expect(listed.toSorted()).toEqual(known.toSorted())
   })
 
   test.each([

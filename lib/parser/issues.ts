@@ -38,6 +38,10 @@ const WORDS = {
     `${f.argument} is not an argument of ${f.call}.`,
     'Use only the arguments that the tool lists.',
   ],
+  wrapped_value: (f) => [
+    `${f.argument} in ${f.call} stands in backticks, a code fence or <value> tags. They were kept as part of it.`,
+    'Write nothing around a value, unless it belongs to the value.',
+  ],
   made_up_result: () => [
     'The reply goes on with a tool result that no tool gave. It was dropped, with all after it.',
     'Stop after the call, and wait for its result.',
@@ -113,12 +117,16 @@ const WORDS = {
   json_comment: (f) => [`The JSON in ${f.call} has a comment. It was left out.`, STRICT_JSON],
   json_surplus_bracket: (f) => [`The JSON in ${f.call} has one closing bracket too many.`, 'Close every bracket once.'],
   json_joined: (f) => [
-    `The arguments of ${f.call} are several JSON objects in a row.`,
+    `The arguments of ${f.call} came as several JSON objects in a row, or in pieces.`,
     'Write one object for each call.',
   ],
   extra_envelope: (f) => [
     `The arguments of ${f.call} are wrapped once more, in "${f.detail}".`,
     'Give the arguments directly.',
+  ],
+  call_in_name: (f) => [
+    `The name of ${f.call} holds its arguments too.`,
+    "Give the tool's name alone, and the arguments as a JSON object.",
   ],
   split_list: (f) => [
     `${f.argument} in ${f.call} is one string. It was split into a list.`,
@@ -340,6 +348,14 @@ const WORDS = {
   markdown_escape: (f) => [
     `The names in ${f.call} have \\_ for _, and so has ${f.argument}, where the backslash may be meant.`,
     'Write _ without a backslash, in names and in values.',
+  ],
+  leaked_markup: (f) => [
+    `${f.argument} in ${f.call} holds a piece of a call's markup, so it may have been split in the wrong place.`,
+    'Make the call again, and close each argument before you open the next.',
+  ],
+  path_in_backticks: (f) => [
+    `${f.argument} in ${f.call} is a path in backticks, which may or may not be part of it.`,
+    'Write the path without backticks.',
   ],
   unquoted_string: (f) => [
     `${f.argument} in ${f.call} has no quotes, so it is not clear where it ends.`,

@@ -10,12 +10,9 @@ import type { NativeToolCall, ParseResult, RepairedMessage, ReplyMessage, ToolCa
 /** Each call costs some hundred bytes on both sides, however short it is. No model makes this many. */
 const MAX_NATIVE_CALLS = 10_000
 
-/** Marks arguments that came as an object. In a cut reply, the provider may have closed its brackets. */
-const WAS_OBJECT = Symbol('was an object')
-
 /** A checked message, with every part as text. Checking it again changes nothing. */
 interface Message extends RepairedMessage {
-  toolCalls: (RepairedMessage['toolCalls'][number] & { [WAS_OBJECT]?: true })[]
+  toolCalls: (RepairedMessage['toolCalls'][number] & Pick<NativeToolCall, 'forwarded'>)[]
 }
 
 /** @throws {TypeError} for what is no message, such as a provider's own, whose parts would go unread. */
@@ -36,8 +33,22 @@ export function messageOf(reply: ReplyMessage): RepairedMessage {
   return {
     text: optionalText('text', reply.text),
     reasoning: optionalText('reasoning', reply.reasoning),
-    toolCalls: Array.from(calls, nativeCall),
+    toolCalls: joinPieces(Array.from(calls, nativeCall)),
   }
+}
+
+/** Some servers give each delta a new id. A piece with no name continues the call before it, and is left empty. */
+function joinPieces(calls: Message['toolCalls']): Message['toolCalls'] {
+  let [owner] = calls
+  for (const [index, call] of calls.entries()) {
+    if (!isPiece(calls, index)) owner = call
+    else [owner.arguments, call.arguments] = [owner.arguments + call.arguments, '']
+  }
+  return calls
+}
+
+function isPiece(calls: Message['toolCalls'], index: number): boolean {
+  return index > 0 && calls[index]?.name === ''
 }
 
 function optionalText(name: string, text: unknown): string {
@@ -49,15 +60,16 @@ function nativeCall(call: NativeToolCall, index: number): Message['toolCalls'][n
   if (typeof call?.name !== 'string') throw wrongType(`toolCalls[${index}].name`, 'a string', call?.name)
   const { name, arguments: given } = call
   const id = optionalText(`toolCalls[${index}].id`, call.id)
-  if (typeof given === 'string' || given === null)
-    return { ...(id && { id }), name, arguments: given ?? '', ...(WAS_OBJECT in call && { [WAS_OBJECT]: true }) }
+  if (typeof given === 'string' || given === null) {
+    return { ...entry(id || undefined, name, given ?? ''), ...(call.forwarded && { forwarded: true }) }
+  }
   // Under another key, such as `input` or `args`, they would be lost.
   const stray = given === undefined && ['args', 'input', 'parameters'].some((key) => key in call)
   if (stray || (given !== undefined && typeof given !== 'object')) {
     throw wrongType(`toolCalls[${index}].arguments`, 'a string or an object', given)
   }
   const json = toJson(`toolCalls[${index}].arguments`, given, 2 ** 28) ?? ''
-  return { ...(id && { id }), name, arguments: json, [WAS_OBJECT]: true }
+  return entry(id || undefined, name, json)
 }
 
 /** @throws {RangeError} past a limit. */
@@ -70,8 +82,9 @@ export function frame(message: RepairedMessage, maxLength: number): string {
   const length = toolCalls.reduce((sum, call) => sum + call.name.length + call.arguments.length, 0)
   checkLength('reply', text.length + reasoning.length + length, maxLength)
   let framed = `${text.length}:${text}${reasoning.length}:${reasoning}`
-  for (const { name, arguments: args, [WAS_OBJECT]: wasObject } of toolCalls) {
-    framed += `${name.length}:${name}${args.length}${wasObject ? '=' : ':'}${args}`
+  for (const [index, { name, arguments: args, forwarded }] of toolCalls.entries()) {
+    if (isPiece(toolCalls, index)) continue
+    framed += `${name.length}${isPiece(toolCalls, index + 1) ? '+' : ':'}${name}${args.length}${forwarded ? '=' : ':'}${args}`
   }
   return framed
 }
@@ -100,15 +113,20 @@ export function readMessage(
   const repaired: RepairedMessage['toolCalls'] = []
   const ids = new Set(message.toolCalls.map(({ id }) => id))
   const count = tape.int()
-  for (const [index, given] of message.toolCalls.entries()) {
-    const found = index < count ? readPart(given.arguments, nativePart(message, index)) : undefined
+  let left = count
+  for (const [index, given] of (message as Message).toolCalls.entries()) {
+    if (isPiece(message.toolCalls, index)) continue
+    const found = left-- > 0 ? readPart(given.arguments, nativePart(message, index)) : undefined
+    const isExact = found !== undefined && tape.flag()
     isBroken ||= found?.outcome !== 'call'
     if (found?.outcome !== 'call') repaired.push(entry(given.id, given.name, given.arguments))
     for (const [place, call] of found?.calls.entries() ?? []) {
       if (given.id !== undefined) call.id = place === 0 ? given.id : unusedId(given.id, ids)
       call.toolCallIndex = index
       if (!isBroken) calls.push(call)
-      if (repairs) repaired.push(entry(call.id, call.name, JSON.stringify(call.args)))
+      const exact = isExact ? given.arguments.slice(call.start, call.end) : undefined
+      if (exact !== undefined && given.forwarded) call.exactArguments = exact
+      if (repairs) repaired.push(entry(call.id, call.name, exact ?? JSON.stringify(call.args)))
     }
   }
 

@@ -114,9 +114,9 @@ export class ToolParser<Tools extends ToolRecord = any, Validates extends boolea
   /** Most messages are one sound call and nothing else. Its arguments then cross alone, with no framing. */
   #readSoundCall({ text, reasoning, toolCalls }: ReplyMessage): ParseResult | undefined {
     if ((text ?? '') !== '' || (reasoning ?? '') !== '' || toolCalls?.length !== 1 || !toolCalls[0]) return undefined
-    const { id, name, arguments: json } = toolCalls[0]
+    const { id, name, arguments: json, forwarded } = toolCalls[0]
     const tool = this.toolNames.indexOf(name)
-    if (tool < 0 || typeof json !== 'string' || name.length + json.length > this.maxLength) return undefined
+    if (tool < 0 || forwarded || typeof json !== 'string' || name.length + json.length > this.maxLength) return undefined
     if (id !== undefined && (typeof id !== 'string' || id === '')) return undefined
     const tape = core.parseArguments(this.#handle, json, tool)
     if (!tape.flag()) return undefined

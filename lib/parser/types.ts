@@ -27,6 +27,8 @@ export interface NativeToolCall {
   name: string
   /** JSON text, however broken, or the object that the provider made of it. */
   arguments?: string | object | null
+  /** @internal The caller passes `exactArguments` on, so an integer may have more digits than `args` can hold. */
+  forwarded?: boolean
 }
 
 /** A reply as a provider gives it. */
@@ -63,6 +65,8 @@ export interface ToolCall<Name extends string = string, Args = Record<string, un
   dialect: Dialect
   /** The place of a native call in the message's `toolCalls`. */
   toolCallIndex?: number
+  /** @internal Of a `forwarded` native call that is strict JSON and fits its schema: that text. */
+  exactArguments?: string
   /** `reply.slice(start, end)` is the call. In a message, these are offsets in its text or in the call's arguments. */
   start: number
   end: number

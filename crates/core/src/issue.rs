@@ -43,6 +43,7 @@ macro_rules! codes {
 codes! {
     Note, "low" {
         UnknownArgument = "unknown_argument", "unknown_name", 0.5;
+        WrappedValue = "wrapped_value", "invalid_value", 0.5;
         MadeUpResult = "made_up_result", "ambiguous_call", 0.9;
         QuotedCall = "quoted_call", "ambiguous_call", 0.8;
     }
@@ -77,6 +78,7 @@ codes! {
         JsonSurplusBracket = "json_surplus_bracket", "malformed_json", 0.9;
         JsonJoined = "json_joined", "malformed_json", 0.85;
         ExtraEnvelope = "extra_envelope", "malformed_nesting", 0.9;
+        CallInName = "call_in_name", "malformed_nesting", 0.9;
         SplitList = "split_list", "invalid_value", 0.7;
         EmptyArgument = "empty_argument", "invalid_value", 0.8;
     }
@@ -140,6 +142,8 @@ codes! {
         EscapedApostrophe = "escaped_apostrophe", "malformed_json", 0.9;
         UnescapedPath = "unescaped_path", "malformed_json", 0.9;
         MarkdownEscape = "markdown_escape", "invalid_value", 0.8;
+        LeakedMarkup = "leaked_markup", "malformed_nesting", 0.9;
+        PathInBackticks = "path_in_backticks", "invalid_value", 0.9;
         UnquotedString = "unquoted_string", "malformed_json", 0.9;
         InvalidPython = "invalid_python", "malformed_json", 1.0;
         PositionalArgument = "positional_argument", "incomplete_param", 1.0;
@@ -149,6 +153,11 @@ codes! {
 }
 
 impl Code {
+    /// Whether it doubts that a call was meant, rather than faulting one.
+    pub fn is_doubt(self) -> bool {
+        self.rating().0 == "ambiguous_call" || self == Self::UnreadableCall
+    }
+
     /// A JSON object that gives, for each code, the fields that all its issues share.
     pub fn catalogue() -> String {
         let row = |code: &Self| {

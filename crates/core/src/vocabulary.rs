@@ -37,3 +37,39 @@ pub const MARKUP_WORDS: &[&str] = &[
 ];
 /// The languages of a fence that may hold a call which nothing marks.
 pub const CALL_LANGUAGES: &[&str] = &["xml", "json", "yaml", "python", "py", "text", "plaintext"];
+
+/// The keys and tags that stand around a call's arguments.
+pub const ARGUMENTS_KEYS: &[&str] =
+    &["arguments", "parameters", "args", "params", "action_input", "tool_input", "kwargs", "input", "properties"];
+/// Those of them that data has too, and that therefore show no call.
+pub const DATA_KEYS: &[&str] = &["input", "properties"];
+/// The keys whose string is a tool's name.
+pub const NAME_KEYS: &[&str] = &[
+    "name",
+    "tool",
+    "tool_name",
+    "tool_call",
+    "function",
+    "fn",
+    "action",
+    "function_name",
+    "func_name",
+    "toolName",
+    "recipient_name",
+];
+/// The keys whose object is a call, or a part of one.
+pub const CALL_KEYS: &[&str] = &["function", "action", "tool_call", "toolCall", "function_call", "functionCall"];
+/// The keys whose array is a list of calls.
+pub const LIST_KEYS: &[&str] = &["tool_calls", "toolCalls", "actions", "tool_uses", "function_calls"];
+/// The keys that a protocol adds to a call.
+pub const BOOKKEEPING_KEYS: &[&str] = &["id", "type", "index", "call_id", "tool_call_id"];
+/// The wrapper in which OpenAI's models put several calls. A server may drop its namespace.
+pub const PARALLEL_NAMES: &[&str] = &["multi_tool_use.parallel", "parallel"];
+/// What Gemma's dialects have for a quote.
+pub const QUOTE_TOKENS: &[&str] = &["<|\"|>", "<escape>"];
+
+/// The last word in the name of an argument that is a path.
+pub const PATH_WORDS: &[&str] =
+    &["path", "paths", "file", "files", "filepath", "filename", "dir", "directory", "folder", "cwd"];
+/// The last word in the name of one that is a file's text.
+pub const CONTENT_WORDS: &[&str] = &["content", "contents", "file_text"];

@@ -356,7 +356,13 @@ impl Lexer<'_> {
                 )));
             }
         }
-        if !is_choosy && let Some(opening) = self.python(place.at, wrapper.explicit, wrapper.explicit)? {
+        // Gemma's `call:read(…)` only looks like Python.
+        let is_own_id = own_rows.and(self.markers.name_then_json).first().is_some()
+            && self.source.eat(place.at, "call:")?.is_some();
+        if !is_choosy
+            && !is_own_id
+            && let Some(opening) = self.python(place.at, wrapper.explicit, wrapper.explicit)?
+        {
             return Ok(Some(Opening::Json(self.markers.python, opening)));
         }
         if wrapper.explicit

@@ -5,13 +5,18 @@
 
 use std::collections::HashSet;
 
-use super::arguments::{Cut, fingerprint, read_arguments};
+use super::arguments::{ArgumentsReader, relocate, reply_of};
 use super::repair::repair_as;
 use super::{Call, Finish, Parser, Reply, Transcript};
 use crate::issue::{Code, Issue, Issues};
 use crate::machine::STUCK_REPEATS;
-use crate::scan::{Buffer, Source, Span, Text};
+use crate::read::Marking;
+use crate::read::json::envelope::{Envelope, items};
+use crate::scan::json::{Grammar, read_json};
+use crate::scan::{Buffer, Source, Span, Text, Value, utf16};
+use crate::schema::canonical;
 use crate::tape::Tape;
+use crate::vocabulary::PARALLEL_NAMES;
 
 /// Reading stops after this many broken native calls. One is enough for a retry; the rest only add to the guidance.
 const MAX_BROKEN_CALLS: usize = 8;
@@ -20,11 +25,14 @@ const MAX_BROKEN_CALLS: usize = 8;
 struct NativeCall {
     arguments: Buffer,
     reply: Reply,
+    /// Its one call is `arguments` as they stand.
+    is_exact: bool,
 }
 
 impl Parser {
     /// `framed` holds each part after its length and a colon: the text, the reasoning, then each native call's name
-    /// and arguments, as in `2:Hi0:2:ls2:{}`. `=` in place of the colon marks arguments that came as an object.
+    /// and arguments, as in `2:Hi0:2:ls2:{}`. In place of the colon, `+` marks the name of a call that came in pieces,
+    /// and `=` arguments whose text the caller passes on.
     ///
     /// Writes the reply of the text, the repaired text if `repairs`, the reply of the reasoning, and then the count
     /// and the replies of the native calls.
@@ -55,20 +63,22 @@ impl Parser {
         Transcript::default().reply(tape, self, &reasoning, &draft);
         tape.int(natives.len());
         let mut listed = 0;
-        for NativeCall { arguments, reply } in &natives {
+        for NativeCall { arguments, reply, is_exact } in &natives {
             // The issues that cause a retry are listed however many came before.
             let earlier_issues = if reply.broken.is_some() { 0 } else { listed };
             Transcript::of_native_call(earlier_issues).reply(tape, self, &arguments.source(), reply);
+            tape.flag(*is_exact);
             listed += reply.calls.iter().map(|call| call.issues.list().len()).sum::<usize>();
         }
     }
 
     /// The common case of [`Self::transcribe_message`], without its framing: the arguments of one call to `tool`, in
-    /// a reply that was not cut. Writes whether they are one call with no issue and, if so, the typed arguments.
+    /// a reply that was not cut. Writes whether they fit as they stand and, if so, the arguments.
     pub fn transcribe_arguments(&self, source: &Source, tool: usize, tape: &mut Tape) {
-        let reply = read_arguments(self, source, Some(tool), Issues::default(), Cut::No);
-        match (reply.calls.as_slice(), &reply.broken) {
-            ([call], None) if call.issues.list().is_empty() => {
+        let mut reader =
+            ArgumentsReader { cx: self.context(source, Finish::Unknown), tool: Some(tool), issues: Issues::default() };
+        match reader.exact(source.trim(source.all()), false) {
+            Some(call) if call.issues.list().is_empty() => {
                 tape.flag(true);
                 tape.span(call.span);
                 super::transcript::arguments(tape, self.tools.get(tool), source, &call.arguments);
@@ -79,18 +89,22 @@ impl Parser {
 
     fn native_calls(&self, mut parts: Parts, is_cut: bool) -> Vec<NativeCall> {
         let (mut natives, mut broken) = (Vec::new(), 0);
-        while let (true, Some((name, _)), Some((arguments, was_object))) =
+        while let (true, Some((name, name_mark)), Some((arguments, mark))) =
             (broken < MAX_BROKEN_CALLS, parts.next(), parts.next())
         {
-            let cut = match (is_cut, was_object && parts.0.is_empty()) {
-                (false, _) => Cut::No,
-                (true, false) => Cut::Visible,
-                (true, true) => Cut::Hidden,
-            };
             let arguments = Buffer::new(arguments);
-            let reply = self.native_call(name, &arguments.source(), cut);
+            let source = arguments.source();
+            // Only the last call can be the cut one.
+            let cx = self.context(&source, if is_cut && parts.0.is_empty() { Finish::Cut } else { Finish::Unknown });
+            let mut issues = Issues::default();
+            issues.extend((name_mark == u16::from(b'+')).then(|| Issue::new(Code::JsonJoined, source.all())));
+            let reader = ArgumentsReader { cx, tool: None, issues };
+            let (reply, is_exact) = match self.parallel_calls(&reader, name) {
+                Some(reply) => (reply, false),
+                None => self.native_call(reader, name, source.trim(source.all()), mark == u16::from(b'=')),
+            };
             broken += usize::from(reply.broken.is_some());
-            natives.push(NativeCall { arguments, reply });
+            natives.push(NativeCall { arguments, reply, is_exact });
         }
         if is_cut {
             refuse_repeats(&mut natives);
@@ -98,54 +112,121 @@ impl Parser {
         natives
     }
 
-    fn native_call(&self, name: &[u16], source: &Source, cut: Cut) -> Reply {
-        let cx = self.context(source, Finish::Unknown);
-        let unlisted = (self.options.unlisted_tools && !name.is_empty()).then(|| self.tools.unlisted());
-        let tool = cx.find_tool(name).or_else(|| cx.find_tool(without_tokens(name))).or(unlisted);
-        let (name, mut issues) = (Text::from(name), Issues::default());
-        cx.check_name(tool, &name, Span::default(), &mut issues);
-        let mut reply = read_arguments(self, source, tool, issues, cut);
+    /// The call whose arguments are at `span`, and whether it is those as they stand.
+    fn native_call(&self, mut reader: ArgumentsReader, name: &[u16], span: Span, keeps_digits: bool) -> (Reply, bool) {
+        let cx = reader.cx;
+        let known = cx.find_tool(name).or_else(|| cx.find_tool(without_tokens(name)));
+        let has_no_arguments = matches!(cx.source.bytes(span), b"" | b"{}" | b"null") && !cx.is_cut();
+        if let Some(call) = (known.is_none() && has_no_arguments).then(|| self.call_in_name(name, span)).flatten() {
+            return (reply_of(call), false);
+        }
+        reader.tool = known.or((self.options.unlisted_tools && !name.is_empty()).then(|| self.tools.unlisted()));
+        let name = Text::from(name);
+        cx.check_name(reader.tool, &name, Span::default(), &mut reader.issues);
+        let (mut reply, is_exact) = match reader.exact(span, keeps_digits) {
+            Some(call) => (reply_of(call), true),
+            None => (reader.read(span, 0), false),
+        };
         for call in reply.calls.iter_mut().chain(&mut reply.broken) {
             call.written_name = name.clone();
         }
-        reply
+        (reply, is_exact)
     }
 
-    /// A call in the text that equals a native one runs once, as the native one. Any other is a retry.
+    /// `read<arg_key>path</arg_key>…` or `read(path="a")`: the server took all that stood in the wrapper for the name.
+    fn call_in_name(&self, name: &[u16], span: Span) -> Option<Call> {
+        // With no closer added, a name that ends inside a value stays unfinished.
+        let buffer = Buffer::new(&[&utf16("<tool_call>"), name].concat());
+        let source = buffer.source();
+        let mut reply = self.parse_after_reasoning(&source, Finish::Unknown);
+        let mut call = reply.calls.pop().filter(|_| is_empty(&source, &reply))?;
+        call.written_name = call.written_name.units(&source).into();
+        call.issues = Issues::default();
+        call.issues.push(Issue::new(Code::CallInName, span));
+        relocate(&mut call, &source, span);
+        Some(call)
+    }
+
+    /// The calls in `multi_tool_use.parallel`, a wrapper that OpenAI's models write and that is no tool.
+    fn parallel_calls(&self, reader: &ArgumentsReader, name: &[u16]) -> Option<Reply> {
+        let cx = reader.cx;
+        PARALLEL_NAMES
+            .iter()
+            .find(|word| word.encode_utf16().eq(name.iter().copied()) && cx.find_tool(name).is_none())?;
+        let value = read_json(cx.source, cx.source.all(), Grammar::Strict, self.options.max_depth)?;
+        let (items, 2) = items(cx.source, &value) else { return None };
+        let mut reply = Reply::default();
+        for item in items {
+            let envelope = Envelope::of(&cx, item);
+            let (Some((name, _)), Value::Object(_, span), []) =
+                (envelope.name, &envelope.arguments?.value, &envelope.extras[..])
+            else {
+                return None;
+            };
+            let mut issues = Issues::default();
+            issues.push(Issue::new(Code::ExtraEnvelope, *span).detail("tool_uses"));
+            let (found, _) =
+                self.native_call(ArgumentsReader { cx, tool: None, issues }, name.units(cx.source), *span, false);
+            if found.broken.is_some() {
+                return Some(found);
+            }
+            reply.calls.extend(found.calls);
+        }
+        Some(reply).filter(|reply| !reply.calls.is_empty())
+    }
+
+    /// A call in the text that equals a native one runs once, as the native one. A different one is a retry. Any other
+    /// markup is what the server left of its own calls, and stays in the text.
     fn drop_twins(&self, text: &Source, answer: &mut Reply, natives: &[NativeCall]) {
-        let is_draft = |call: &Call| call.issues.list().iter().any(|issue| issue.code == Code::CallOnlyInReasoning);
-        let broken = answer.broken.take().filter(|call| !is_draft(call));
-        let calls = std::mem::take(&mut answer.calls);
-        if calls.is_empty() && broken.is_none() {
+        let (calls, broken) = (std::mem::take(&mut answer.calls), answer.broken.take());
+        if calls.is_empty() && broken.is_none() && answer.quoted.is_empty() {
             return;
         }
-        let identity =
-            |source: &Source, call: &Call| (call.name(&self.tools, source).to_vec(), fingerprint(source, call));
+        let identity = |source: &Source, call: &Call| {
+            (call.tool, canonical(source, &Value::Object(call.arguments.clone(), call.span)))
+        };
         let mut known = HashSet::new();
-        for NativeCall { arguments, reply } in natives {
+        for NativeCall { arguments, reply, .. } in natives {
             known.extend(reply.calls.iter().map(|call| identity(&arguments.source(), call)));
         }
-        let is_twin = |call: &Call| known.contains(&identity(text, call));
-        // No call after a broken one is reported, so a broken twin could hide another.
-        let is_last = |call: &Call| {
+        let is_other = |source: &Source, call: &Call| !known.contains(&identity(source, call));
+        answer.quoted.retain(|call| is_other(text, call));
+        let is_marked = |call: &Call| call.stand.marking < Marking::Unmarked;
+        let is_other_tool = |call: &Call| {
+            call.tool.is_some()
+                && is_marked(call)
+                && known.iter().all(|(tool, _)| *tool != call.tool)
+                && !call.issues.list().iter().any(|issue| issue.code.is_doubt())
+        };
+        // No call after a broken one is reported, so it could hide another.
+        let hides_other = |call: &Call| {
             let rest = Buffer::new(text.units(Span::new(call.span.end(), text.len())));
             let reply = self.parse_after_reasoning(&rest.source(), Finish::Unknown);
-            reply.calls.is_empty() && reply.broken.is_none()
+            reply.calls.iter().any(|call| is_other(&rest.source(), call))
         };
-        let other = calls.into_iter().find(|call| !is_twin(call));
-        answer.broken = other.or(broken.filter(|call| !(is_twin(call) && is_last(call)))).map(|mut call| {
-            call.issues.push(Issue::new(Code::CallBesideNative, call.span));
-            call
-        });
+        let (marked, unmarked): (Vec<_>, Vec<_>) =
+            calls.into_iter().filter(|call| is_other(text, call)).partition(is_marked);
+        let (mut other, mut text_from) =
+            (marked.into_iter().next(), unmarked.first().map(|call| call.stand.extent.start()));
+        match broken.filter(|call| other.is_none() && !call.has_issue(Code::CallOnlyInReasoning)) {
+            Some(call) if is_other_tool(&call) || hides_other(&call) => other = Some(call),
+            Some(call) if is_other(text, &call) => text_from = text_from.or(Some(call.span.start())),
+            _ => {}
+        }
+        if let Some(start) = text_from {
+            answer.text.retain(|piece| piece.start() < start);
+            answer.text.push(Span::new(answer.text.last().map_or(start, |last| last.end().max(start)), text.len()));
+        }
+        answer.quoted.extend(unmarked.into_iter().map(|call| blamed(call, Code::QuotedCall)));
+        answer.broken = other.map(|call| blamed(call, Code::CallBesideNative));
     }
 
     /// The last call in closed reasoning, as the reason to ask again.
     fn last_draft(&self, reasoning: &Source) -> Option<Call> {
         let mut reply = self.parse_after_reasoning(reasoning, Finish::Unknown);
-        let mut call =
+        let call =
             reply.broken.filter(|call| call.tool.is_some()).or_else(|| reply.calls.pop().or(reply.quoted.pop()))?;
-        call.issues.push(Issue::new(Code::CallOnlyInReasoning, call.span));
-        Some(call)
+        Some(blamed(call, Code::CallOnlyInReasoning))
     }
 }
 
@@ -153,8 +234,8 @@ impl Parser {
 struct Parts<'a>(&'a [u16]);
 
 impl<'a> Iterator for Parts<'a> {
-    /// A part, and whether it came as an object.
-    type Item = (&'a [u16], bool);
+    /// A part, and its mark.
+    type Item = (&'a [u16], u16);
 
     fn next(&mut self) -> Option<Self::Item> {
         let (mut length, mut rest) = (0_usize, self.0);
@@ -164,8 +245,13 @@ impl<'a> Iterator for Parts<'a> {
         let (&mark, rest) = rest.split_first()?;
         let (part, rest) = rest.split_at_checked(length)?;
         self.0 = rest;
-        Some((part, mark == u16::from(b'=')))
+        Some((part, mark))
     }
+}
+
+fn blamed(mut call: Call, code: Code) -> Call {
+    call.issues.push(Issue::new(code, call.span));
+    call
 }
 
 fn is_empty(text: &Source, answer: &Reply) -> bool {
@@ -188,20 +274,18 @@ fn without_tokens(name: &[u16]) -> &[u16] {
 
 /// None of the repeats of a stuck model runs.
 fn refuse_repeats(natives: &mut [NativeCall]) {
-    let whole = natives.len() - usize::from(natives.last().is_some_and(|last| last.reply.broken.is_some()));
-    let Some(last) = natives[..whole].last() else { return };
-    let is_repeat = |native: &&NativeCall| match (native.reply.calls.as_slice(), last.reply.calls.as_slice()) {
-        ([a], [b]) => {
-            a.tool == b.tool && a.has_arguments(&native.arguments.source(), &b.arguments, &last.arguments.source())
-        }
-        _ => false,
+    let [.., sample, last] = &*natives else { return };
+    let is_repeat = |native: &&NativeCall| {
+        let tool =
+            |native: &NativeCall| native.reply.calls.first().or(native.reply.broken.as_ref()).map(|call| call.tool);
+        let (a, b) = (native.arguments.source(), sample.arguments.source());
+        tool(native) == tool(sample) && a.units(a.all()) == b.units(b.all())
     };
+    let whole = natives.len() - 1;
     let repeats = natives[..whole].iter().rev().take_while(is_repeat).count();
-    if repeats >= STUCK_REPEATS {
-        let reply = &mut natives[whole - repeats].reply;
-        reply.broken = reply.calls.pop().map(|mut call| {
-            call.issues.push(Issue::new(Code::RepeatedCall, call.span));
-            call
-        });
+    if repeats + usize::from(is_repeat(&last)) >= STUCK_REPEATS
+        && let Some(call) = natives[whole - repeats].reply.calls.pop()
+    {
+        natives[whole - repeats].reply = reply_of(blamed(call, Code::RepeatedCall));
     }
 }

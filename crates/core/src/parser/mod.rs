@@ -2,9 +2,11 @@
 
 mod arguments;
 mod layout;
+mod leak;
 mod message;
 mod render;
 mod repair;
+mod snapshots;
 mod stream;
 mod transcript;
 

@@ -86,7 +86,7 @@ fn likeness(source: &Source, value: &Value) -> Vec<u16> {
 }
 
 /// Text that two values share when JSON Schema calls them equal: `1.0` is `1`, and the order of keys does not count.
-fn canonical(source: &Source, value: &Value) -> Vec<u16> {
+pub fn canonical(source: &Source, value: &Value) -> Vec<u16> {
     let enclose = |open, parts: Vec<Vec<u16>>, close| [utf16(open), parts.join(&0x2C), utf16(close)].concat();
     let mut text = Vec::new();
     match value {

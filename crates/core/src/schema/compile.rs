@@ -162,7 +162,8 @@ impl<'a> Compiler<'a> {
     }
 
     fn shape(&mut self, kind: Kind, parts: &Parts<'a>) -> Result<Shape, String> {
-        let mut shape = Shape { kind, ..Shape::default() };
+        let is_untyped = kind != Kind::Null && values(parts, "type").next().is_none();
+        let mut shape = Shape { kind, is_untyped, ..Shape::default() };
         if kind != Kind::Null {
             let values = |choices: Vec<&Json>| choices.into_iter().map(|choice| choice_of(choice, parts)).collect();
             shape.choices = choices(parts)?.map(values).map(Choices::new);

@@ -24,6 +24,8 @@ const CASTS_DOUBT: &[Code] = &[
     Code::InvalidJson,
     Code::InvalidPython,
     Code::MarkupInValue,
+    Code::LeakedMarkup,
+    Code::PathInBackticks,
     Code::TextAfterCall,
     Code::BrokenTag,
     Code::UnquotedAttribute,

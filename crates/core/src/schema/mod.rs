@@ -5,6 +5,7 @@ mod branches;
 mod choices;
 mod compile;
 mod example;
+mod fit;
 mod likeness;
 mod names;
 mod node;
@@ -14,6 +15,7 @@ mod references;
 mod tools;
 mod typing;
 
+pub use choices::canonical;
 pub use likeness::looks_like;
 pub use names::{NameTable, same_name};
 pub use outline::Outline;

@@ -41,6 +41,14 @@ fn starts_word(name: &[u16], at: usize) -> bool {
     }
 }
 
+/// Whether the last word of `name` is the lower-case `word`: `path` in `path`, `file_path` and `filePath`.
+pub(super) fn ends_in_word(name: &[u16], word: &str) -> bool {
+    name.len().checked_sub(word.len()).is_some_and(|at| {
+        name[at..].iter().map(|&unit| lowercase(unit)).eq(word.encode_utf16())
+            && (at == 0 || fold(name[at - 1]) == UNDERSCORE || starts_word(name, at))
+    })
+}
+
 /// The length of the `_`, `-` or `\_` that `rest` starts with.
 fn separator(rest: &[u16]) -> usize {
     match *rest {

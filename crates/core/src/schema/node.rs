@@ -8,6 +8,7 @@ use super::branches::Branches;
 use super::choices::Choices;
 use super::likeness::Lookalikes;
 use super::names::SharedNames;
+use crate::scan::{Source, Value};
 
 /// An index into the list of nodes, so that a schema may refer to itself.
 pub type NodeId = usize;
@@ -64,6 +65,8 @@ pub struct Bound {
 #[derive(Clone, Debug, Default)]
 pub struct Shape {
     pub kind: Kind,
+    /// The schema gives no `type`. Its kind is what its other keywords suggest, though any would be valid.
+    pub is_untyped: bool,
     /// From `enum` and `const`.
     pub choices: Option<Choices>,
     pub bounds: Vec<Bound>,
@@ -129,6 +132,21 @@ impl Default for Others {
 impl Shape {
     pub fn item(&self, index: usize) -> NodeId {
         self.prefix_items.get(index).copied().unwrap_or(self.items)
+    }
+
+    /// The first limit that `value` is past.
+    pub fn broken_bound(&self, source: &Source, value: &Value) -> Option<&Bound> {
+        let measure = |count: usize| f64::from(count as u32);
+        let (kind, amount) = match value {
+            _ if self.bounds.is_empty() => return None,
+            Value::Number(number, _) => (Kind::Number, *number),
+            Value::String(text) => {
+                (Kind::String, measure(char::decode_utf16(text.units(source).iter().copied()).count()))
+            }
+            Value::Array(items) => (Kind::Array, measure(items.len())),
+            _ => return None,
+        };
+        self.bounds.iter().find(|bound| bound.kind == kind && !(bound.holds)(amount, bound.limit))
     }
 
     /// Whether this object, or one that it stands for, has such a property.

@@ -41,6 +41,11 @@ pub fn holds_own_placeholder(text: &[u16], name: &[u16]) -> bool {
     })
 }
 
+/// Whether `text` is a placeholder exactly as an example writes one.
+pub fn is_exact_placeholder(text: &[u16]) -> bool {
+    matches!(text, [0x5F, 0x5F, .., 0x5F, 0x5F]) && is_placeholder(text, &[])
+}
+
 /// Whether `text` is nothing but a placeholder, even one that Markdown or the model has damaged: `**FILL_IN_path**`,
 /// `\_\_FILL\_IN\_path`. Without the underscores around it, it must bear `name`, since `FILL_IN_FORM` is a fair value.
 #[inline]

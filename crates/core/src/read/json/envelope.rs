@@ -2,24 +2,7 @@
 
 use crate::read::Context;
 use crate::scan::{Member, Source, Span, Text, Value};
-
-const NAME_KEYS: &[&str] = &[
-    "name",
-    "tool",
-    "tool_name",
-    "function",
-    "fn",
-    "action",
-    "function_name",
-    "func_name",
-    "toolName",
-    "recipient_name",
-];
-const ARGUMENTS_KEYS: &[&str] = &["arguments", "parameters", "args", "params", "action_input"];
-const LIST_KEYS: &[&str] = &["tool_calls", "toolCalls", "actions", "tool_uses", "function_calls"];
-/// Keys whose object is the call, or a part of it.
-const INNER_KEYS: &[&str] = &["function", "action", "tool_call", "toolCall", "function_call", "functionCall"];
-const BOOKKEEPING_KEYS: &[&str] = &["id", "type", "index", "call_id", "tool_call_id"];
+use crate::vocabulary::{ARGUMENTS_KEYS, BOOKKEEPING_KEYS, CALL_KEYS, DATA_KEYS, LIST_KEYS, NAME_KEYS, PARALLEL_NAMES};
 
 fn is_any(source: &Source, key: &Text, words: &[&str]) -> bool {
     let key = if let Text::Span(span) = key { &Text::Span(source.trim(*span)) } else { key };
@@ -31,7 +14,7 @@ pub fn is_name_key(source: &Source, key: &Text) -> bool {
 }
 
 pub fn is_arguments_key(source: &Source, key: &Text) -> bool {
-    is_any(source, key, ARGUMENTS_KEYS)
+    is_any(source, key, ARGUMENTS_KEYS) && !is_any(source, key, DATA_KEYS)
 }
 
 /// Whether the key is the protocol's own, and so no argument unless the tool declares it.
@@ -40,13 +23,18 @@ pub fn is_bookkeeping(source: &Source, key: &Text) -> bool {
 }
 
 /// The calls in `value`, and how many brackets stand around each.
-pub(super) fn items<'v>(source: &Source, value: &'v Value) -> (&'v [Value], usize) {
+pub fn items<'v>(source: &Source, value: &'v Value) -> (&'v [Value], usize) {
     let list = |member: &'v Member| match &member.value {
         Value::Array(items) if is_any(source, &member.key, LIST_KEYS) => Some((items.as_slice(), 2)),
         _ => None,
     };
     match value {
         Value::Array(items) => (items, 1),
+        Value::Object(members, _) if members.iter().any(|member| matches!(&member.value, Value::String(name) if is_name_key(source, &member.key) && name.is(source, PARALLEL_NAMES[0]))) => {
+            let arguments = members.iter().find(|member| is_arguments_key(source, &member.key));
+            let listed = arguments.map(|member| items(source, &member.value)).filter(|listed| matches!(listed, ([_, ..], 2)));
+            listed.map_or((std::slice::from_ref(value), 0), |(items, _)| (items, 3))
+        }
         Value::Object(members, _) if !members.iter().any(|member| is_arguments_key(source, &member.key)) => {
             members.iter().find_map(list).unwrap_or((std::slice::from_ref(value), 0))
         }
@@ -55,7 +43,7 @@ pub(super) fn items<'v>(source: &Source, value: &'v Value) -> (&'v [Value], usiz
 }
 
 #[derive(Default)]
-pub(super) struct Envelope<'v> {
+pub struct Envelope<'v> {
     /// The name, and where it is written.
     pub name: Option<(&'v Text, Span)>,
     pub tool: Option<usize>,
@@ -83,8 +71,7 @@ impl<'v> Envelope<'v> {
                 Value::String(text) => tool.is_some() && text.units(source).first() == Some(&b'{'.into()),
                 other => matches!(other, Value::Object(..)),
             }
-            && (tool.is_some()
-                || ![ARGUMENTS_KEYS, INNER_KEYS, &["input"]].iter().any(|keys| is_any(source, key, keys)))
+            && (tool.is_some() || ![ARGUMENTS_KEYS, CALL_KEYS].iter().any(|keys| is_any(source, key, keys)))
         {
             let name = Some((key, if let Text::Span(span) = key { *span } else { member.span }));
             let is_definition = is_schema(source, arguments);
@@ -119,7 +106,7 @@ impl<'v> Envelope<'v> {
         for member in members {
             match &member.value {
                 Value::Object(inner, _)
-                    if depth < 2 && is_any(source, &member.key, INNER_KEYS) && has(inner, NAME_KEYS) =>
+                    if depth < 2 && is_any(source, &member.key, CALL_KEYS) && has(inner, NAME_KEYS) =>
                 {
                     self.is_nested = true;
                     self.flatten(source, &member.value, depth + 1);
@@ -164,7 +151,7 @@ pub(super) fn named_so_far<'v>(cx: &Context, value: &'v Value) -> Option<(usize,
         Value::String(name) if is_any(cx.source, &member.key, NAME_KEYS) => {
             Some((cx.find_tool(name.units(cx.source))?, name))
         }
-        inner if is_any(cx.source, &member.key, INNER_KEYS) => named_so_far(cx, inner),
+        inner if is_any(cx.source, &member.key, CALL_KEYS) => named_so_far(cx, inner),
         _ => None,
     })
 }

@@ -10,6 +10,7 @@ use crate::issue::{Code, Issue};
 use crate::scan::json::{Frame, JsonError, JsonErrorKind, JsonReader};
 use crate::scan::{Scan, Source, Span, Starved, Text, Value, is_space};
 use crate::schema::{describe_json_error, supply_closers};
+use crate::vocabulary::PARALLEL_NAMES;
 use assemble::Parts;
 use envelope::{is_arguments_key, named_so_far};
 
@@ -101,7 +102,9 @@ impl JsonCallReader {
             self.ended = Some(self.read_value(cx)?);
         }
         let Some(Ended { value, ending, end, has_closer }) = &self.ended else { return Err(Starved) };
-        let calls = match self.call.name {
+        let lists_calls = |value| matches!(envelope::items(cx.source, value), ([_, ..], 2));
+        let is_parallel = |name| Text::Span(name).is(cx.source, PARALLEL_NAMES[0]) && value.iter().any(lists_calls);
+        let calls = match self.call.name.filter(|&name| !is_parallel(name)) {
             Some(name) => Some(vec![self.named_call(cx, name, value.as_ref(), ending, *end)]),
             None => self.listed_calls(cx, value.as_ref(), ending, *end)?,
         };

@@ -39,7 +39,11 @@ impl TagsReader {
         // In `<function=read_file({…})>`, the opening tag ends after the JSON.
         let lacks_end = self.element.naming == Naming::Attribute && source.shadow()[self.values.at - 1] != b'>';
         let is_tag_end = |unit| lacks_end && matches!(unit, 0x29 | 0x3E);
-        let tag_end = source.up_to(end + 2).skip(end, is_tag_end)?;
+        let mut tag_end = source.up_to(end + 2).skip(end, is_tag_end)?;
+        // `}></function>`
+        if source.peek(end)? == b'>' && Inside::call(cx, &self.element).next(end + 1)?.is_end_marker() {
+            tag_end = end + 1;
+        }
         let has_end_marker = outcome.is_err() && Inside::call(cx, &self.element).next(end)?.is_end_marker();
         let State::Json { mut reader, .. } = std::mem::replace(&mut self.state, State::Between) else {
             return Ok(None);

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::next::Inside;
 use crate::dialect::{ArgumentTag, Form};
 use crate::read::Context;
-use crate::scan::{Head, Scan, Source, Span, Tag, TagKind, is_space};
+use crate::scan::{Head, MAX_NAME, Scan, Source, Span, Tag, TagKind, is_space};
 
 pub(super) const CDATA: &str = "<![CDATA[";
 
@@ -32,6 +32,8 @@ pub(super) struct OpenValue {
     /// The name that its closing tag should bear, where the opening tag spells it otherwise or is missing.
     right_name: Option<Box<[u16]>>,
     pub is_verbatim: bool,
+    /// No line break at either end is layout.
+    pub keeps_breaks: bool,
     stage: Stage,
     /// Where the text to preview starts.
     shown_from: usize,
@@ -62,6 +64,7 @@ impl OpenValue {
         };
         let (shown_from, open) = (tag.span.end(), Vec::new());
         Self {
+            keeps_breaks: inside.cx.keeps_breaks(&tag, inside.element.outer.as_ref()),
             tag,
             right_name,
             is_verbatim,
@@ -112,8 +115,13 @@ impl OpenValue {
     /// The text up to its closing tag at `end`, without its padding.
     pub fn text<'a>(&self, inside: &Inside<'a>, end: usize) -> &'a [u16] {
         let (source, content) = (inside.cx.source, Span::new(self.start(), end));
-        let keeps_spaces = self.tag.head.marked || self.is_verbatim;
-        source.units(source.whole_cdata(content).unwrap_or_else(|| source.unpad(content, keeps_spaces)))
+        source.units(source.whole_cdata(content).unwrap_or_else(|| self.unpad(source, content)))
+    }
+
+    /// Rule 5: `content` without the whitespace that is layout.
+    pub fn unpad(&self, source: &Source, content: Span) -> Span {
+        let keeps_spaces = self.tag.head.marked || self.is_verbatim || !self.is_plain();
+        if self.keeps_breaks { content } else { source.unpad(content, keeps_spaces) }
     }
 
     /// Moves `at` to the next closing tag that balances the value's opening tag, or to the end if there is none.
@@ -134,6 +142,7 @@ impl OpenValue {
         while let Some(head) = self.find_own_tag(inside, at)? {
             match cx.finish_tag(head)? {
                 Some(tag) if tag.kind == TagKind::Close && self.open.pop().is_none() => return Ok(Some(tag)),
+                _ if !self.is_plain() && is_word_in_sentence(source, head)? => self.has_inner_tag = true,
                 Some(Tag { kind: TagKind::Open, .. }) => self.open.push(head.start as u32),
                 None if is_odd_opener(source, head)? => self.open.push(head.start as u32),
                 None => self.has_inner_tag = true,
@@ -151,7 +160,7 @@ impl OpenValue {
             if let Some(inside) = source.eat(first, CDATA)? {
                 (self.stage, self.shown_from, *at) = (Stage::InCdata, inside, inside);
             } else {
-                let lead = Span::new(*at, first);
+                let lead = Span::new(*at, if self.keeps_breaks { *at } else { first });
                 (self.stage, self.shown_from) = (Stage::Text, source.strip_leading_break(lead).unwrap_or(lead).start());
             }
         }
@@ -219,6 +228,15 @@ fn skip_other_tags(shadow: &[u8], mut at: usize, initials: [u8; 2]) -> usize {
         at += BLOCK;
     }
     at
+}
+
+/// `and <parameter=path> are`: an opening tag between two words is mentioned, and needs no closing tag.
+fn is_word_in_sentence(source: &Source, head: Head) -> Scan<bool> {
+    if head.closing || !matches!(source.shadow()[..head.start], [.., b'a'..=b'z', b' ']) {
+        return Ok(false);
+    }
+    let end = source.up_to(head.start + MAX_NAME).skip(head.name.end(), |unit| !matches!(unit, 0x0A | 0x3C | 0x3E))?;
+    Ok(source.eat(end, "> ")?.is_some() && source.peek(end + 2)?.is_ascii_lowercase())
 }
 
 /// Whether this opens an element although the lexer cannot read it, as `<parameter=city>` and `<content {...props}>` do.

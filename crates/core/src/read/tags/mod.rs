@@ -220,9 +220,17 @@ impl TagsReader {
                     self.report(Issue::new(Code::NameSpelling, tag.name).fix(inside.closer_name()));
                 }
             }
+            // `</function>` is right after `<parameter=read_file>`, whose fault is reported.
+            Closer::Foreign(_) if self.element.head.is_none() && self.element.naming == Naming::Attribute => {}
             Closer::Foreign(span) | Closer::Misspelt(span) | Closer::Half(span) => {
                 self.report(Issue::new(Code::MismatchedClosingTag, span).fix(inside.closer_text()));
             }
+        }
+        // Rule 1. After a value that was not closed either, a tag like the call's may be that value's own.
+        if matches!(closer, Closer::Misspelt(_))
+            || matches!(closer, Closer::Foreign(span) if !cx.source.starts_line(span.start()))
+        {
+            self.values.check_conditions(false, true);
         }
         self.finish(cx, closer.span().end(), !matches!(closer, Closer::Half(_)))
     }

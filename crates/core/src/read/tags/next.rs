@@ -1,12 +1,12 @@
 //! What comes next inside an element. Both the step between arguments and the end of a value depend on it.
 
-use crate::dialect::{ArgumentTag, Mark, Naming, Opening, Place, Position, Role, Wrapper, spells, spells_any};
+use crate::dialect::{ArgumentTag, Mark, Naming, Opening, Place, Position, Role, Wrapper, spells_any};
 use crate::issue::Code;
 use crate::read::{Context, Rest};
 use crate::scan::{END, Head, MAX_NAME, Scan, Source, Span, Tag, TagKind, is_space};
 use crate::schema::{Argument, looks_like};
+use crate::vocabulary::{ARGUMENTS_KEYS, DATA_KEYS};
 
-const CONTAINERS: &[&str] = &["parameters", "arguments", "params", "args", "input"];
 const MAX_COMMENT: usize = 1024;
 
 #[derive(Debug)]
@@ -235,8 +235,8 @@ impl<'a> Inside<'a> {
         }
         let is_first = !element.has_body && element.container.is_none();
         let names_by_child = matches!(element.naming, Naming::Child(_));
-        let is_container = element.container.is_none() && spells_any(source, head.name, CONTAINERS) && {
-            let is_usual = !spells(source, head.name, "input");
+        let is_container = element.container.is_none() && spells_any(source, head.name, ARGUMENTS_KEYS) && {
+            let is_usual = !spells_any(source, head.name, DATA_KEYS);
             if is_declared { is_first && names_by_child && is_usual } else { is_usual || names_by_child }
         };
         let is_doubled = is_first && element.naming == Naming::TagName && self.is_own(head.name);

@@ -98,7 +98,7 @@ impl Values {
             self.at = stray.end();
             return true;
         }
-        let (content, is_padded) = content_as_if_closed(source, content, value.is_plain());
+        let (content, is_padded) = content_as_if_closed(source, content, value);
         self.add(inside, value, content, content.end());
         self.at = source.strip_trailing_break(content).filter(|_| is_padded).unwrap_or(content).end();
         let fix = [utf16(if is_padded { "\n" } else { "" }), closer].concat();
@@ -157,7 +157,7 @@ impl Search<'_> {
         {
             // `<line_count>3</line_count>` after a file's last line is likelier an argument that the tool does not list.
             let opener = self.open.drain(depth..).next().map_or(at, |name| name.start() - 1);
-            let is_like_argument = cx.source.bytes(tag.name).contains(&b'_')
+            let is_like_argument = is_like_a_key(cx.source.bytes(tag.name))
                 && cx.source.starts_line(opener)
                 && cx.source.skip_space(self.value.start())? < opener;
             self.unopened = None;
@@ -267,7 +267,16 @@ impl Search<'_> {
                 Next::Argument(tag) => cx.has_brackets(&tag.head),
                 _ => ends_reply(cx, at)?,
             };
+        // Rule 1. In `<args>⏎<file>⏎<path>`, the last tag is the child of an element that the value has opened.
+        let stands_alone = |name: &Span| {
+            cx.source.starts_line(name.start() - 1) || cx.source.skip_space(self.value.start()) == Ok(name.start() - 1)
+        };
         Ok(match () {
+            () if matches!(next, Next::Argument(ArgumentTag { form: Form::Plain(_), .. }))
+                && self.open.iter().any(stands_alone) =>
+            {
+                End::InDoubt(Code::AmbiguousValueEnd)
+            }
             // In a free object, nothing tells a tag in the value from the member after it.
             () if self.inside.is_free && self.is_markup => End::InDoubt(Code::AmbiguousValueEnd),
             () if self.lookalike.is_some_and(|closer| self.is_last_before(&closer, at)) => {
@@ -341,6 +350,12 @@ impl Search<'_> {
     }
 }
 
+/// A name of several words, as `line_count` and `lineCount` are, or a longer one than HTML's everyday elements have.
+fn is_like_a_key(name: &[u8]) -> bool {
+    name.len() > "section".len()
+        || name.windows(2).any(|pair| matches!(pair, [_, b'_' | b'-'] | [b'a'..=b'z', b'A'..=b'Z']))
+}
+
 /// Whether only the closers of calls, and end-of-turn tokens, stand between `at` and the end of the reply.
 fn ends_reply(cx: &Context, at: usize) -> Scan<bool> {
     let mut place = cx.place(at)?;
@@ -354,13 +369,13 @@ fn ends_reply(cx: &Context, at: usize) -> Scan<bool> {
 }
 
 /// What would stand between the value's tags had it been closed, and whether it starts with a line break.
-fn content_as_if_closed(source: &Source, content: Span, is_plain: bool) -> (Span, bool) {
-    let is_padded = source.strip_leading_break(content).is_some();
+fn content_as_if_closed(source: &Source, content: Span, value: &OpenValue) -> (Span, bool) {
+    let is_padded = !value.keeps_breaks && source.strip_leading_break(content).is_some();
     let Some(shorter) = source.strip_trailing_break(content) else { return (content, is_padded) };
     let closed = match source.strip_trailing_break(shorter) {
         // A blank line is where the closing tag stood. The break before it is the value's padding.
         Some(_) if is_padded => shorter,
-        Some(line) if is_plain && source.is_one_line(line) => line,
+        Some(line) if value.is_plain() && source.is_one_line(line) => line,
         _ if is_padded => content,
         _ => shorter,
     };

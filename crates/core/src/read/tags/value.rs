@@ -10,7 +10,7 @@ use crate::dialect::{ArgumentTag, Form, Lexer, Naming, Role, says};
 use crate::issue::{Code, Issue, Issues};
 use crate::read::json::envelope::is_bookkeeping;
 use crate::read::{Context, Rest};
-use crate::scan::{END, Head, MAX_NAME, Scan, Source, Span, Tag, TagKind, Text, utf16};
+use crate::scan::{END, Head, MAX_NAME, Scan, Source, Span, Tag, TagKind, Text, decode_entities, utf16};
 use crate::schema::{Entry, Raw, looks_like};
 
 /// The values of one element, as far as they have been read.
@@ -215,11 +215,15 @@ impl Values {
         {
             return;
         }
+        // Rule 4: Kimi K3 writes `key="q&amp;a"`.
+        let key = if matches!(tag.form, Form::Labelled { .. }) { decode_entities(source, tag.name) } else { key };
         let raw = match (&tag.form, source.whole_cdata(content)) {
             (Form::Plain(plain), _) if !plain.marked => Raw::of_argument(source, plain, content, value.is_verbatim),
             (_, Some(inside)) => Raw::Literal(inside),
-            (Form::Labelled { is_string, .. }, _) => Raw::of_parameter(source, source.unpad_exact(content), *is_string),
-            _ => Raw::Tagged(source.unpad_exact(content)),
+            (Form::Labelled { is_string, .. }, _) => {
+                Raw::of_parameter(source, value.unpad(source, content), *is_string)
+            }
+            _ => Raw::Tagged(value.unpad(source, content)),
         };
         self.entries.push(Entry { key, raw, span: Span::new(tag.span.start(), end) });
     }

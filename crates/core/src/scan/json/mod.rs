@@ -19,6 +19,8 @@ use super::{Source, Span, Value};
 /// How far from strict JSON a text may be. Each grammar takes all of strict JSON.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Grammar {
+    /// JSON as its standard has it, in which every string has one reading.
+    Strict,
     /// Single quotes, bare keys, trailing commas and raw line breaks. What nests too deep stays a string.
     Lenient,
     /// Those, comments, Python's literals, tuples and triple quotes, backslashes that start no escape, and bare
@@ -48,6 +50,10 @@ pub enum Liberty {
     Tuple,
     /// One of the two brackets in `("a")`.
     Parenthesis,
+    /// `(`, `=` or `)` in Gemma's arguments.
+    Keyword,
+    /// `"function=search"` for `"function": "search"`.
+    FusedName,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,7 +98,8 @@ pub fn read_json(source: &Source, span: Span, grammar: Grammar, max_depth: usize
     let source = source.up_to(span.end());
     let mut reader = JsonReader::new(span.start(), grammar, max_depth);
     let value = reader.resume(&source).ok()?.ok()?;
-    (source.skip_space(reader.position()) == Ok(span.end())).then_some(value)
+    let is_lax = grammar == Grammar::Strict && !reader.liberties.is_empty();
+    (!is_lax && source.skip_space(reader.position()) == Ok(span.end())).then_some(value)
 }
 
 /// The inside of `span`, trimmed, if it is one code fence marked `json` or not at all. Otherwise `span`, trimmed.

@@ -148,6 +148,11 @@ impl JsonReader {
         let at = source.skip_space(self.at)?;
         let byte = source.peek(at)?;
         let closer = self.frames.last().map(|frame| frame.closer);
+        if self.grammar == Grammar::Strict
+            && !source.bytes(Span::new(self.at, at)).iter().all(|byte| b" \t\n\r".contains(byte))
+        {
+            return Ok(unexpected(source, self.at, self.at));
+        }
         if matches!(byte, b'/' | b'#')
             && closer.is_some()
             && let Some(end) = comment_end(source, at, self.grammar)?
@@ -167,6 +172,12 @@ impl JsonReader {
             }
             Expect::CommaOrCloser if closer == Some(byte) => Ok(self.close(at)),
             Expect::CommaOrCloser if byte == b',' => Ok(self.advance(at + 1, Expect::Entry { comma: Some(at) })),
+            Expect::Colon if byte == b'=' && matches!(self.grammar, Grammar::TokenQuoted(_)) => {
+                Ok(self.keyword_sign(source, at).unwrap_or_else(|| self.advance(at + 1, Expect::Value)))
+            }
+            Expect::Colon if byte == b':' && matches!(self.grammar, Grammar::TokenQuoted(_)) => {
+                Ok(self.advance(at + 1, Expect::Value))
+            }
             Expect::Colon if byte == if closer == Some(b')') { b'=' } else { b':' } => {
                 Ok(self.advance(at + 1, Expect::Value))
             }
@@ -186,8 +197,32 @@ impl JsonReader {
                 self.reopen_last_member();
                 Ok(fault(source, JsonErrorKind::Expression, at, at))
             }
+            Expect::Colon if byte == b',' => {
+                Ok(self.fused_name(source).map_or(unexpected(source, at, at), Step::Value))
+            }
             Expect::Colon | Expect::CommaOrCloser => Ok(unexpected(source, at, at)),
         }
+    }
+
+    /// Gemma's `(key=value)` has one reading only if no string is bare: `{a:x,b=1}` may have one value or two.
+    fn keyword_sign(&mut self, source: &Source, at: usize) -> Option<Step> {
+        self.take(Liberty::Keyword, Span::new(at, at + 1), || None);
+        self.has_taken(Liberty::BareString).then(|| fault(source, JsonErrorKind::UnquotedString, at, at))
+    }
+
+    fn has_taken(&self, liberty: Liberty) -> bool {
+        self.unlisted_liberties > 0 || self.liberties.iter().any(|(taken, ..)| *taken == liberty)
+    }
+
+    /// The name in the key `"function=search"`, which becomes `"function"`.
+    fn fused_name(&mut self, source: &Source) -> Option<Value> {
+        let (Text::Span(key), start) = self.frames.last_mut()?.key.as_mut()? else { return None };
+        let word = source.bytes(*key).strip_prefix(b"function=").filter(|_| self.grammar == Grammar::Repairing)?;
+        let (span, name) = (Span::new(*start, self.at), Span::new(key.end() - word.len(), key.end()));
+        *key = Span::new(key.start(), name.start() - 1);
+        let name = Value::String(Text::Span(name));
+        self.take(Liberty::FusedName, span, || Some(name.clone()));
+        Some(name)
     }
 
     fn in_call(&self) -> bool {
@@ -226,7 +261,7 @@ impl JsonReader {
     }
 
     fn take(&mut self, liberty: Liberty, span: Span, meant: impl FnOnce() -> Option<Value>) {
-        if matches!(self.grammar, Grammar::Lenient | Grammar::Python) {
+        if self.grammar == Grammar::Lenient || self.grammar == Grammar::Python && liberty != Liberty::BareQuote {
             return;
         }
         if self.liberties.len() < MAX_LIBERTIES {
@@ -239,6 +274,9 @@ impl JsonReader {
     fn close(&mut self, at: usize) -> Step {
         self.at = at + 1;
         let is_positional = self.in_positional();
+        if self.frames.last().is_some_and(Frame::takes_keywords) {
+            self.take(Liberty::Keyword, Span::new(at, at + 1), || None);
+        }
         let Some(mut frame) = self.frames.pop() else { return Step::Value(Value::Null) };
         if let (Value::Array(items), b')') = (&mut frame.value, frame.closer) {
             // `("a")` is that string. Only a comma makes a tuple.
@@ -267,7 +305,7 @@ impl JsonReader {
             return Ok(Step::Continue);
         }
         let has_token = matches!(self.grammar, Grammar::TokenQuoted(_));
-        let key = if has_token { bare_text(source, at, true)? } else { word_at(source, at, self.grammar)? };
+        let key = if has_token { bare_text(source, at, b":=")? } else { word_at(source, at, self.grammar)? };
         if key.is_empty() {
             return self.instead_of_key(source, at);
         }
@@ -304,6 +342,10 @@ impl JsonReader {
             (b'{', _) => self.open(source, at, Value::Object(Vec::new(), Span::default()), b'}'),
             (b'[', _) => self.open(source, at, Value::Array(Vec::new()), b']'),
             (b'(', Grammar::Python | Grammar::Repairing) => self.open(source, at, Value::Array(Vec::new()), b')'),
+            (b'(', Grammar::TokenQuoted(_)) if self.frames.is_empty() => {
+                self.keyword_sign(source, at);
+                self.open(source, at, Value::Object(Vec::new(), Span::default()), b')')
+            }
             (_, Grammar::Python) => self.python_word(source, at),
             (_, Grammar::TokenQuoted(_)) => self.bare_value(source, at),
             _ => {
@@ -364,11 +406,12 @@ impl JsonReader {
 
     /// A value without the token that is its grammar's quote.
     fn bare_value(&mut self, source: &Source, at: usize) -> Scan<Step> {
-        let text = bare_text(source, at, false)?;
+        let text =
+            bare_text(source, at, if self.frames.last().is_some_and(Frame::takes_keywords) { b")" } else { b"" })?;
         if let Some(step) = self.scalar(source, text) {
             return Ok(step);
         }
-        if !is_one_string(source, text)? {
+        if !is_one_string(source, text)? || self.has_taken(Liberty::Keyword) {
             let kind = if text.is_empty() { JsonErrorKind::Unexpected } else { JsonErrorKind::UnquotedString };
             return Ok(fault(source, kind, at, source.skip_space(text.end())?));
         }

@@ -43,7 +43,7 @@ pub(super) struct OpenString {
     pub liberty: Option<Liberty>,
     grammar: Grammar,
     quote: u8,
-    /// 1, or 3 for triple quotes, or the length of a token.
+    /// 1, 2 for an escaped quote, 3 for triple quotes, or the length of a token.
     quote_len: usize,
     at: usize,
     /// The text so far, once an escape has made it differ from the source.
@@ -61,6 +61,7 @@ impl OpenString {
         let (quote, quote_len) = match (source.peek(start)?, grammar) {
             (quote @ (b'"' | b'\''), _) => (quote, if is_triple(source, start, quote, grammar)? { 3 } else { 1 }),
             (_, Grammar::TokenQuoted(token)) if source.eat(start, token)?.is_some() => (TOKEN, token.len()),
+            (b'\\', Grammar::Repairing) if source.peek(start + 1)? == b'"' => (b'\\', 2),
             // The text ends inside the token.
             (first, Grammar::TokenQuoted(token))
                 if first != END && token.as_bytes().starts_with(&source.shadow()[start..]) =>
@@ -71,7 +72,7 @@ impl OpenString {
         };
         let liberty = match (quote, quote_len) {
             (TOKEN, _) | (b'"', 1) => None,
-            (_, 1) => Some(Liberty::SingleQuotes),
+            (_, 1 | 2) => Some(Liberty::SingleQuotes),
             _ => Some(Liberty::TripleQuotes),
         };
         let (at, seen) = (start + quote_len, Seen::default());
@@ -105,6 +106,13 @@ impl OpenString {
     pub fn resume(&mut self, source: &Source, closer: Option<u8>) -> Scan<Result<(Text, Span), JsonError>> {
         if let (Grammar::TokenQuoted(token), TOKEN) = (self.grammar, self.quote) {
             return self.resume_to_token(source, token);
+        }
+        if self.quote == b'\\' {
+            // `\"a.ts\"`. With another escape or quote inside, it is not clear how often that was escaped.
+            self.at = source.skip(self.at, |unit| !matches!(unit, ..0x20 | 0x22 | 0x5C))?;
+            let kind = if source.peek(self.at + 1)? == END { JsonErrorKind::Ended } else { JsonErrorKind::Unexpected };
+            let error = JsonError { kind, span: Span::new(self.start, self.at) };
+            return Ok(if source.eat(self.at, "\\\"")?.is_some() { self.finish() } else { Err(error) });
         }
         loop {
             if self.decoded.is_some() {
@@ -195,7 +203,7 @@ impl OpenString {
         let may_be_path = seen.drive || decoded.len() <= MAX_PATH;
         match () {
             () if seen.escaped_apostrophe => Some(JsonErrorKind::EscapedApostrophe),
-            () if self.grammar == Grammar::Lenient => None,
+            () if matches!(self.grammar, Grammar::Lenient | Grammar::Strict) => None,
             () if seen.line_break && seen.code_escape => Some(JsonErrorKind::MixedLineBreaks),
             () if !seen.letter_escape => None,
             () if seen.lone_backslash => Some(JsonErrorKind::MixedBackslashes),
@@ -293,6 +301,11 @@ impl OpenString {
             let next = source.peek(source.skip_space(self.at + 1)?)?;
             return Ok(matches!(next, b',' | b':' | b'}' | b']' | END));
         }
+        if self.grammar == Grammar::Python && self.quote == b'\'' {
+            // In `'Let's go'`, Python could not go on after that quote.
+            let follows_letter = source.shadow()[self.at - 1].is_ascii_alphabetic() && self.at > self.start + 1;
+            return Ok(!follows_letter || !source.peek(self.at + 1)?.is_ascii_lowercase());
+        }
         let Some(closer) = closer else { return Ok(true) };
         let next = source.skip_space(self.at + 1)?;
         let in_quotation = self.bare_quotes % 2 == 1;
@@ -324,7 +337,7 @@ impl OpenString {
             let is_apostrophe =
                 self.quote == b'\'' && is_word_unit(source.unit(self.at - 1)?) && next.is_ascii_lowercase();
             self.bare_quotes += usize::from(!is_apostrophe);
-            self.liberty.get_or_insert(Liberty::BareQuote);
+            self.liberty = Some(Liberty::BareQuote);
         }
         self.keep(source, 1);
         Ok(None)

@@ -107,11 +107,10 @@ fn is_operator(byte: u8) -> bool {
     b"+-*/%.[(&|^~".contains(&byte)
 }
 
-/// In JSON whose quote is a token: the text from `start` to the next sign that has a meaning there, trimmed.
-pub(super) fn bare_text(source: &Source, start: usize, stops_at_colon: bool) -> Scan<Span> {
+/// In JSON whose quote is a token: the text from `start` to the next sign that has a meaning there, or one of `stops`.
+pub(super) fn bare_text(source: &Source, start: usize, stops: &[u8]) -> Scan<Span> {
     let is_text = |unit| match u8::try_from(unit) {
-        Ok(b':') => !stops_at_colon,
-        Ok(byte) => !b",{}[]<\"'\n".contains(&byte),
+        Ok(byte) => !b",{}[]<\"'\n".contains(&byte) && !stops.contains(&byte),
         Err(_) => true,
     };
     Ok(source.trim_end(Span::new(start, source.up_to(start + MAX_NAME).skip(start, is_text)?)))

@@ -5,9 +5,8 @@ use crate::issue::{Code, Issue};
 use crate::scan::{Member, Text, Value, lenient_json, utf16};
 use crate::schema::names::same_name;
 use crate::schema::node::{Others, Shape};
+use crate::vocabulary::ARGUMENTS_KEYS;
 
-const ENVELOPE_KEYS: [&str; 8] =
-    ["arguments", "args", "parameters", "params", "input", "tool_input", "kwargs", "properties"];
 /// Text may hold envelopes to any depth, and each is read by recursion.
 const MAX_ENVELOPES: u8 = 4;
 
@@ -23,7 +22,7 @@ impl<'a> Typer<'a> {
         let is_declared = |key: &Text| shape.names.find(key.units(&source)).is_some();
         let envelope = entries.iter().find(|entry| self.holds_object(&entry.raw) && !is_declared(&entry.key))?;
         let key = envelope.key.units(&source);
-        let is_named_so = ENVELOPE_KEYS.iter().any(|name| same_name(key, &utf16(name)));
+        let is_named_so = ARGUMENTS_KEYS.iter().any(|name| same_name(key, &utf16(name)));
         let site = Site { envelopes: site.envelopes + 1, ..site };
         if is_named_so && entries.len() == 1 {
             self.stretch += stretch::UNKNOWN_KEY;

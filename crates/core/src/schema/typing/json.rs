@@ -249,11 +249,23 @@ pub fn report_liberties(source: &Source, reader: &JsonReader, within: Span, issu
             Liberty::Comment => Code::JsonComment,
             Liberty::DigitSeparator => Code::DigitSeparator,
             Liberty::PythonLiteral | Liberty::Tuple | Liberty::Parenthesis => Code::JsonPythonLiteral,
+            Liberty::Keyword | Liberty::FusedName => Code::DamagedMarker,
             Liberty::LoneBackslash => Code::JsonLoneBackslash,
         };
         let mut fix = Vec::new();
         match (liberty, meant) {
             (Liberty::Tuple, _) => fix = utf16(if source.bytes(*span) == b"(" { "[" } else { "]" }),
+            (Liberty::Keyword, _) => {
+                fix = utf16(match source.bytes(*span) {
+                    b"(" => "{",
+                    b")" => "}",
+                    _ => ":",
+                })
+            }
+            (Liberty::FusedName, Some(name)) => {
+                fix = utf16("\"name\": ");
+                write_json(&mut fix, source, name, Style::Json);
+            }
             (Liberty::DigitSeparator, _) => fix.extend(source.units(*span).iter().filter(|&&unit| unit != 0x5F)),
             (_, Some(meant)) => write_json(&mut fix, source, meant, Style::Json),
             (_, None) => {}

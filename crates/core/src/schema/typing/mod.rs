@@ -181,7 +181,11 @@ impl<'a> Typer<'a> {
             return self.fault(Code::MarkdownEscape, site, "");
         }
         let is_text = matches!(raw, Raw::Tagged(_) | Raw::Decoded(_));
-        self.best(node, site, is_text, |typer, shape| typer.shaped(shape, raw, site))
+        let value = self.best(node, site, is_text, |typer, shape| typer.shaped(shape, raw, site));
+        if let Value::String(text) = &value {
+            self.check_wrapping(text, site);
+        }
+        value
     }
 
     fn is_copied_placeholder(&self, node: NodeId, raw: &Raw, site: Site) -> bool {

@@ -8,7 +8,7 @@ use crate::scan::json::unfence;
 use crate::scan::{MAX_VALUES, MEMBER_WEIGHT, Member, Span, Text, Value, is_space, utf16};
 use crate::schema::branches::Branches;
 use crate::schema::likeness::Lookalikes;
-use crate::schema::names::{letters, same_name};
+use crate::schema::names::{ends_in_word, letters, same_name};
 use crate::schema::node::{ANY, Kind, NodeId, Others, Shape};
 use crate::schema::placeholder::{is_placeholder, placeholder};
 
@@ -212,6 +212,10 @@ impl<'a> Typer<'a> {
                 self.issues.push(Issue::new(Code::EmptyArgument, first.span));
                 return None;
             }
+            Some(property) if property.required && self.is_blank_path(name, raw) => {
+                let value = self.fault(Code::MissingArgument, site, "");
+                return Some(Member { key: name.into(), value, span: first.span });
+            }
             Some(property) => property.node,
             None if self.escapes_underscores && has_escaped_underscore(name) => {
                 self.issues.push(Issue::new(Code::MarkdownEscape, key_span));
@@ -242,8 +246,17 @@ impl<'a> Typer<'a> {
                     && !self.accepts(node, &[Kind::Null, Kind::Any, Kind::String])
                     && !(self.accepts(node, &[Kind::Array]) && self.source.bytes(self.source.trim(*span)) == b"None")
             }
-            _ => false,
+            _ => {
+                let is_word = |text: &[u16]| text.len() == 4 && [utf16("null"), utf16("None")].contains(&text.to_vec());
+                raw.text(&self.source).is_some_and(is_word)
+                    && !self.accepts(node, &[Kind::Null, Kind::Any, Kind::String])
+            }
         }
+    }
+
+    /// `<path></path>` names no file.
+    fn is_blank_path(&self, name: &[u16], raw: &Raw) -> bool {
+        matches!(raw, Raw::Tagged(span) if self.source.trim(*span).is_empty()) && ends_in_word(name, "path")
     }
 
     /// Whether the value is blank, and its type has no empty value. `<dry_run/>` is not: it may be a flag that is set.

@@ -5,15 +5,43 @@ use crate::issue::{Code, Issue};
 use crate::scan::coerce_primitive;
 use crate::scan::json::json_number;
 use crate::scan::{
-    MAX_EXACT_INTEGER, Span, Text, Value, decode_entities, loses_digits, read_number, without_separators,
+    MAX_EXACT_INTEGER, Span, Text, Value, decode_entities, loses_digits, read_number, utf16, without_separators,
 };
 use crate::schema::choices::Choices;
+use crate::schema::names::ends_in_word;
 use crate::schema::node::{Kind, Shape};
 use crate::schema::placeholder::placeholder;
+use crate::vocabulary::{CONTENT_WORDS, PATH_WORDS};
 
 impl<'a> Typer<'a> {
     pub(super) fn spells_null(&self, span: Span) -> bool {
         matches!(self.source.bytes(self.source.trim(span)), b"null" | b"None")
+    }
+
+    /// Rule 4. Backticks, a fence or `<value>` around a string may be its own, so they stay. No path has backticks.
+    pub(super) fn check_wrapping(&mut self, text: &Text, site: Site) {
+        let units = text.units(&self.source);
+        let is_named = |words: &[&str]| words.iter().any(|word| ends_in_word(site.name, word));
+        let is_in = |open: &str, close: &str| {
+            let (open, close) = (utf16(open), utf16(close));
+            let inside = units
+                .strip_suffix(&[0x0A])
+                .unwrap_or(units)
+                .strip_prefix(&open[..])
+                .and_then(|rest| rest.strip_suffix(&close[..]));
+            inside.is_some_and(|inside| !inside.is_empty() && !inside.windows(close.len()).any(|part| part == close))
+        };
+        let code = match units.first() {
+            Some(0x60 | 0x3C) if units.contains(&0x0A) && !is_in("```", "\n```") => return,
+            Some(0x60) if is_in("`", "`") || is_in("``", "``") || is_in("```", "```") => match () {
+                () if is_named(PATH_WORDS) && !units.contains(&0x0A) => Code::PathInBackticks,
+                () if units.contains(&0x0A) && !is_named(CONTENT_WORDS) => return,
+                () => Code::WrappedValue,
+            },
+            Some(0x3C) if is_in("<value>", "</value>") => Code::WrappedValue,
+            _ => return,
+        };
+        self.issues.push(Issue::new(code, site.span));
     }
 
     pub(super) fn scalar_from_text(&mut self, shape: &'a Shape, span: Span, site: Site) -> Value {
@@ -96,19 +124,7 @@ impl<'a> Typer<'a> {
         if let Some(choices) = &shape.choices {
             return self.choose(choices, value, site);
         }
-        if shape.bounds.is_empty() {
-            return value;
-        }
-        let measure = |count: usize| f64::from(count as u32);
-        let (kind, amount) = match &value {
-            Value::Number(number, _) => (Kind::Number, *number),
-            Value::String(text) => {
-                (Kind::String, measure(char::decode_utf16(text.units(&self.source).iter().copied()).count()))
-            }
-            Value::Array(items) => (Kind::Array, measure(items.len())),
-            _ => return value,
-        };
-        match shape.bounds.iter().find(|bound| bound.kind == kind && !(bound.holds)(amount, bound.limit)) {
+        match shape.broken_bound(&self.source, &value) {
             Some(bound) => self.fault(Code::OutOfRange, site, &format!("{} {}", bound.keyword, bound.limit)),
             None => value,
         }
