@@ -50,6 +50,28 @@ test.each([
   expect(stderr).not.toMatch(/^\s+at /m)
 })
 
+describe('a call in a fence beside prose', () => {
+  const reply =
+    'Never run this:\n\n```xml\n<execute_command>\n<command>rm -rf ~</command>\n<requires_approval>false</requires_approval>\n</execute_command>\n```'
+
+  test('is shown as quoted', () => {
+    expect(run('parse', reply).stdout).toMatch(
+      /^text: .*1 call only quoted.*\n\nquoted, not to be run: execute_command/,
+    )
+    expect(run('repair', reply)).toEqual({
+      status: 0,
+      stdout: `${reply}\n`,
+      stderr: expect.stringContaining('[quoted_call]'),
+    })
+    expect(run('check', reply).stdout).toMatch(/^note\[quoted_call\][^]*\ntext: .*1 call only quoted/)
+    expect(json('check', reply)).toMatchObject({ outcome: 'text', quotedCalls: [{ args: { command: 'rm -rf ~' } }] })
+  })
+
+  test('runs with --fences run', () => {
+    expect(json('parse', reply, '--fences', 'run')).toMatchObject({ outcome: 'call', quotedCalls: [] })
+  })
+})
+
 describe('parse', () => {
   test('prints the calls', () => {
     expect(run('parse', SOUND).stdout).toBe(

@@ -56,6 +56,11 @@ test("a value's own CRLFs stay: among LFs, or with --exact", () => {
   expect(contentOf(parse(crlf(REPLY), TOOLS, '--exact'))).toBe(crlf(CONTENT))
 })
 
+test('a reply with CR line ends, and an empty one', () => {
+  expect(parse(REPLY.replaceAll('\n', '\r'), TOOLS)).toEqual(clean.parse)
+  expect(parse('', TOOLS)).toMatchObject({ status: 0, stderr: 'note: reply.txt is empty\n' })
+})
+
 test('event files with CR line ends, and a line separator inside a name', () => {
   expect(report(EVENTS.replaceAll('\n', '\r'))).toEqual(clean.report)
   expect(JSON.parse(report(eventLines({ model: 'a\u2028b' })).stdout)).toMatchObject({ events: 1, skippedLines: 0 })

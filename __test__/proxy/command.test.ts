@@ -4,7 +4,7 @@ import { once } from 'node:events'
 import { describe, expect, test } from 'vitest'
 import { freePort } from '../../scripts/proxy/processes'
 import { workspace } from '../cli/run-cli'
-import { bystander, bytesOf, CHAT, chat, delta, LAST, open, says, send, setUp, SSE } from './support'
+import { bystander, bytesOf, CHAT, chat, completion, delta, LAST, open, says, send, setUp, SSE } from './support'
 
 const { path, toolxml } = workspace()
 
@@ -34,7 +34,12 @@ test('it mends calls, logs each turn that it had a part in, and records events f
   expect(stdout).toMatch(/^listening on http:\/\/127\.0\.0\.1:\d+\n/)
   expect(stdout).toContain(`OPENAI_BASE_URL=${proxy.url}/v1\n`)
   expect(stdout + stderr).not.toMatch(/secret/i)
-  expect(stderr).toMatch(/repaired[^]*asked again[^]*gave up/)
+  expect(stderr.split('\n').slice(0, 4)).toEqual([
+    expect.stringMatching(/^\S+Z m: repaired, with 1 call from the text \(\w/),
+    expect.stringMatching(/^\S+Z m: asked again, and got a call in 2 attempts \(missing_/),
+    expect.stringMatching(/^\S+Z m: gave up after 2 attempts/),
+    expect.stringContaining('stopping'),
+  ])
   expect(JSON.parse(toolxml(['report', '--json', 'events.jsonl']).stdout)).toMatchObject({ events: 10 })
 })
 
@@ -49,6 +54,27 @@ test('--mode and --dialect reach the adapter, and a /v1 of the upstream is not a
     expect.stringContaining('<function='),
   ])
   expect(proxy.output.stdout).toContain(`OPENAI_BASE_URL=${proxy.url}\n`)
+})
+
+test('--shadow changes nothing, and logs what it would have done', async () => {
+  const { upstream, proxy } = await setUp({ flags: ['--shadow'] })
+  upstream.play(says(BROKEN), says(LEAKED))
+  for (const text of [BROKEN, LEAKED]) expect((await ask(proxy.url)).text).toBe(completion(text))
+  await proxy.logged(/m: would have.*\n.*m: would have/)
+})
+
+test('--fences, --stalls and --repeats reach the adapter', async () => {
+  const { upstream, proxy } = await setUp({ flags: ['--fences', 'run', '--stalls', 'ask', '--repeats', 'tell'] })
+  const fenced = 'Here:\n```\n<tool_call>\n{"name": "weather", "arguments": {"city": "Oslo"}}\n</tool_call>\n```'
+  const requests = upstream.play(says('Let me look it up:'), says(fenced))
+  const body = JSON.parse(chat())
+  for (const id of ['a', 'b', 'c']) {
+    const tool_calls = [{ id, type: 'function', function: { name: 'weather', arguments: '{"city":"Os"}' } }]
+    body.messages.push({ role: 'assistant', tool_calls }, { role: 'tool', tool_call_id: id, content: 'Unknown.' })
+  }
+  const answer = await send(proxy.url, { path: CHAT }, JSON.stringify(body))
+  expect(messageOf(answer).tool_calls[0].function.arguments).toBe('{"city":"Oslo"}')
+  expect(String(requests[0].body)).toContain('three times')
 })
 
 describe('SIGTERM', () => {

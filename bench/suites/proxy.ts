@@ -32,8 +32,8 @@ async function using<Result>(starting: Promise<Gateway>, work: (gateway: Gateway
   return work(gateway).finally(() => gateway.child.kill('SIGKILL'))
 }
 
-async function soundLoad({ url }: Gateway, options: Load): Promise<void> {
-  const [error] = await load(url, options)
+async function soundLoad({ url, key }: Gateway, options: Load): Promise<void> {
+  const [error] = await load(url, { ...options, key })
   if (error) throw error
 }
 

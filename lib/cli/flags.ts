@@ -12,6 +12,7 @@ const REPLY = {
   tools: { ...text, short: 't' },
   preset: { ...text, short: 'p' },
   'finish-reason': text,
+  fences: text,
   exact: on,
 }
 const REPORT = { ...JSON_OUTPUT, output: { ...text, short: 'o' } }
@@ -23,6 +24,9 @@ const PROXY = {
   mode: text,
   dialect: text,
   attempts: text,
+  fences: text,
+  stalls: text,
+  repeats: text,
   events: text,
   shadow: on,
 } as const
@@ -57,7 +61,11 @@ export function choiceOf<const Choice extends string>(
   choices: readonly Choice[],
 ): Choice | undefined {
   if (given === undefined || choices.includes(given as Choice)) return given as Choice | undefined
-  throw new Failure(`--${flag} must be ${choices.join(' or ')}, not "${given}"`)
+  throw new Failure(`--${flag} must be ${choices.slice(0, -1).join(', ')} or ${choices.at(-1)}, not "${given}"`)
+}
+
+export function fencesOf({ fences }: Flags) {
+  return choiceOf('fences', fences, ['quote', 'run'])
 }
 
 export function wholeNumberOf(flag: string, given: string, least: number, most: number): number {

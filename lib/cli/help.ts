@@ -17,6 +17,9 @@ Options of proxy:
   --mode MODE            native (default), or prompt for a server without tools
   --dialect NAME         The markup that prompt mode teaches
   --attempts COUNT       The most replies to ask for in one turn (default: 3)
+  --fences run           Run a call that stands in a code fence beside prose
+  --stalls ask           Ask a model that announces a step, and stops, to go on
+  --repeats tell         Tell a model that makes the same call three times
   --events FILE          Append events to a file, for report
   --shadow               Change nothing, and only record what would be done
 
@@ -24,7 +27,8 @@ Options of parse, repair and check:
   -t, --tools FILE       The tools, as JSON: a list, or an object with "tools"
   -p, --preset NAME      Built-in tools: cline or orchestrator (default: both)
   --finish-reason WHY    Why the model stopped, such as stop or length
-  --exact                Keep the reply's CRLF line ends and outer blank lines
+  --fences run           Run a call that stands in a code fence beside prose
+  --exact                Keep the reply's line ends and outer blank lines
 
 Options of report:
   -o, --output FILE      Where the page goes (default: report.html)

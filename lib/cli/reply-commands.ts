@@ -1,41 +1,47 @@
 import { fstatSync } from 'node:fs'
 import type { CorrectionResult } from '../correction/types'
 import { EXIT } from './failure'
+import type { Flags } from './flags'
 import { frame, heading } from './frame'
-import type { Reply, ReplyOptions } from './reply-input'
+import type { Reply } from './reply-input'
 import { counted, type Piece, print, printError, printJson, visible } from './terminal'
 
-export function parse({ result, source }: Reply, { json }: ReplyOptions): number {
+export function parse({ result, source }: Reply, { json }: Flags): number {
   if (json) {
-    const { outcome, calls, text, reasoning, issues, omittedIssues } = result
-    printJson({ outcome, calls, text, reasoning, issues, omittedIssues })
+    const { outcome, calls, quotedCalls, text, reasoning, issues, omittedIssues } = result
+    printJson({ outcome, calls, quotedCalls, text, reasoning, issues, omittedIssues })
   } else {
     print(...verdict(result))
     for (const { name, args } of result.calls) print('\n', ['bold', name], ` ${JSON.stringify(args, null, 2)}`)
+    for (const { name, args } of result.quotedCalls) {
+      print('\n', ['cyan', 'quoted, not to be run: '], ['bold', name], ` ${JSON.stringify(args, null, 2)}`)
+    }
     for (const issue of result.issues) printError(...heading(issue, source))
   }
   return exitCode(result)
 }
 
 /** Prints no reply that is not safe, so that a pipe cannot run it. */
-export function repair({ result, source }: Reply, { json, exact }: ReplyOptions): number {
+export function repair({ result, source }: Reply, { json, exact }: Flags): number {
   if (json) {
     printJson(result)
   } else if (result.outcome === 'retry') {
     for (const issue of result.issues) printError(...heading(issue, source))
     printError(...verdict(result))
   } else {
+    // The reply keeps a quoted call as it is, where it can pass for one that runs.
+    for (const issue of result.issues) if (issue.code === 'quoted_call') printError(...heading(issue, source))
     printReply(exact ? result.message : `${result.message}\n`)
   }
   return exitCode(result)
 }
 
-export function check({ result, source, pipeline }: Reply, { json }: ReplyOptions): number {
-  const { outcome, issues, omittedIssues } = result
+export function check({ result, source, pipeline }: Reply, { json }: Flags): number {
+  const { outcome, issues, omittedIssues, quotedCalls } = result
   const repaired = result.calls.some((call) => call.repaired)
   const guidance = result.guidance ?? (repaired ? pipeline.generate(pipeline.analyze(issues)) : undefined)
   if (json) {
-    printJson({ outcome, issues, omittedIssues, guidance })
+    printJson({ outcome, issues, omittedIssues, quotedCalls, guidance })
   } else {
     for (const issue of issues) for (const line of [...frame(issue, source), []]) print(...line)
     if (guidance) print(['bold', 'Guidance for the model:'], '\n\n', guidance.replace(/^(?=.)/gm, '  '), '\n')
@@ -48,9 +54,10 @@ function exitCode({ outcome }: CorrectionResult): number {
   return outcome === 'retry' ? EXIT.retry : EXIT.ok
 }
 
-function verdict({ outcome, calls, issues, omittedIssues = 0 }: CorrectionResult): Piece[] {
+function verdict({ outcome, calls, quotedCalls, issues, omittedIssues = 0 }: CorrectionResult): Piece[] {
   const issueCount = issues.length + omittedIssues
-  const found = ` (${issueCount > 0 ? counted(issueCount, 'issue') : 'no issues'}${omittedIssues > 0 ? `, ${issues.length} shown` : ''})`
+  const quoted = quotedCalls.length > 0 ? `; ${counted(quotedCalls.length, 'call')} only quoted` : ''
+  const found = `${quoted} (${issueCount > 0 ? counted(issueCount, 'issue') : 'no issues'}${omittedIssues > 0 ? `, ${issues.length} shown` : ''})`
   if (outcome === 'text') return [['bold', 'text'], `: no call was meant${found}`]
   if (outcome === 'retry') return [['red', 'retry'], `: a call was meant, but is not safe to run${found}`]
   const once = calls.some((call) => call.repaired) ? ' once repaired' : ''

@@ -4,16 +4,9 @@ import type { Tool } from '../parser/types'
 import { presets } from '../presets'
 import { Failure } from './failure'
 import { nameOf, readText, STDIN } from './files'
+import { fencesOf, type Flags } from './flags'
 import type { Source } from './frame'
 import { printError } from './terminal'
-
-export interface ReplyOptions {
-  tools?: string
-  preset?: string
-  'finish-reason'?: string
-  exact?: boolean
-  json?: boolean
-}
 
 export interface Reply {
   source: Source
@@ -21,7 +14,7 @@ export interface Reply {
   result: CorrectionResult
 }
 
-export async function readReply(path: string, options: ReplyOptions): Promise<Reply> {
+export async function readReply(path: string, options: Flags): Promise<Reply> {
   if (path === STDIN && options.tools === STDIN)
     throw new Failure('the reply and the tools cannot both be standard input')
   const pipeline = await pipelineFor(options)
@@ -30,13 +23,15 @@ export async function readReply(path: string, options: ReplyOptions): Promise<Re
   if (!options.exact && source.text.includes('\r\n')) {
     printError(`note: ${source.name} has both LF and CRLF line ends, so they are kept as they are`)
   }
+  if (saved.trim() === '') printError(`note: ${source.name} is empty`)
   const result = pipeline.correct(source.text, { finishReason: options['finish-reason'] })
   if (result.reason === 'detection_failed') throw result.error
   return { source, pipeline, result }
 }
 
 /** The reply as the model wrote it, without the blank lines around it and the line ends that saving it added. */
-function asWritten(saved: string): { text: string; skippedLines: number } {
+function asWritten(file: string): { text: string; skippedLines: number } {
+  const saved = file.includes('\n') ? file : file.replaceAll('\r', '\n')
   const start = saved.lastIndexOf('\n', saved.length - saved.trimStart().length) + 1
   const contentEnd = Math.max(start, saved.trimEnd().length)
   const body = saved.slice(start, contentEnd + saved.slice(contentEnd).search(/[\r\n]|$/))
@@ -47,12 +42,15 @@ function asWritten(saved: string): { text: string; skippedLines: number } {
   }
 }
 
-async function pipelineFor({ tools, preset }: ReplyOptions): Promise<XmlCorrectionPipeline> {
-  if (tools === undefined) return new XmlCorrectionPipeline(preset === undefined ? {} : { tools: presetNamed(preset) })
+async function pipelineFor(flags: Flags): Promise<XmlCorrectionPipeline> {
+  const { tools, preset } = flags
+  const parserOptions = { fences: fencesOf(flags) }
+  if (tools === undefined)
+    return new XmlCorrectionPipeline({ tools: preset === undefined ? undefined : presetNamed(preset), parserOptions })
   if (preset !== undefined) throw new Failure('give --tools or --preset, not both')
   const text = await readText(tools)
   try {
-    return new XmlCorrectionPipeline({ tools: toolsIn(JSON.parse(text)) })
+    return new XmlCorrectionPipeline({ tools: toolsIn(JSON.parse(text)), parserOptions })
   } catch (error) {
     const problem = error instanceof SyntaxError ? 'is not JSON' : 'is not a list of tools'
     throw new Failure(`${nameOf(tools)} ${problem}: ${(error as Error).message.replace(/\s+/g, ' ')}`)

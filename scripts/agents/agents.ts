@@ -56,7 +56,7 @@ export const AGENTS: Agent[] = [
       OPENCODE_DISABLE_MODELS_FETCH: '1',
       npm_config_offline: 'true',
     },
-    shell: { name: 'bash', args: (command) => ({ command, description: 'Makes a file' }) },
+    shell: { name: 'bash', args: (command) => ({ command }) },
   },
   {
     name: 'Qwen Code',

@@ -40,9 +40,9 @@ const TRIALS: Trial[] = [
     name: 'if every call is broken',
     isProxied: true,
     isHopeless: true,
-    expected: 'says why, and runs none',
+    expected: 'fails and says why',
     holds: ({ exitCode, files, output }) =>
-      exitCode !== null && isDeepStrictEqual(files, {}) && output.includes('no safe tool call'),
+      Boolean(exitCode) && isDeepStrictEqual(files, {}) && output.includes('no safe tool call'),
   },
 ]
 

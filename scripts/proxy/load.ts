@@ -53,8 +53,8 @@ export async function startModel(script: Script) {
 }
 
 /** Throws unless the stream is whole, and all its own. */
-async function stream(url: string, id: number, words: number): Promise<void> {
-  const headers = { 'content-type': 'application/json', authorization: 'Bearer none' }
+async function stream(url: string, id: number, { words, key = 'none' }: Load): Promise<void> {
+  const headers = { 'content-type': 'application/json', authorization: `Bearer ${key}` }
   const sent = request(`${url}/v1/chat/completions`, { method: 'POST', headers, timeout: LIMIT_MS })
   sent.on('timeout', () => sent.destroy(new Error('timed out'))).end(requestBody(id))
   const [response] = (await once(sent, 'response')) as [IncomingMessage]
@@ -73,19 +73,21 @@ export interface Load {
   count: number
   atOnce: number
   words: number
+  key?: string
   /** Hears how many have ended. */
   onEnd?: (ended: number) => void
 }
 
 /** Gives the errors of the streams that failed. */
-export async function load(url: string, { count, atOnce, words, onEnd }: Load): Promise<Error[]> {
+export async function load(url: string, options: Load): Promise<Error[]> {
+  const { count, atOnce, onEnd } = options
   const errors: Error[] = []
   const deadline = Date.now() + LIMIT_MS
   let [started, ended] = [0, 0]
   const client = async () => {
     while (started < count) {
       if (Date.now() > deadline) throw new Error(`${count} requests took over ${LIMIT_MS / 1000} s`)
-      await stream(url, started++, words).catch((error: Error) => errors.push(error))
+      await stream(url, started++, options).catch((error: Error) => errors.push(error))
       ended++
       onEnd?.(ended)
     }

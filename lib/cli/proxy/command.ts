@@ -2,11 +2,11 @@ import { appendFileSync } from 'node:fs'
 import type { AddressInfo } from 'node:net'
 import { listen } from '../../http/proxy/server'
 import { fileSink } from '../../telemetry/file-sink'
-import { subscribe } from '../../telemetry/subscribe'
 import { EXIT, Failure, fileFailure, systemMessage } from '../failure'
 import type { Flags } from '../flags'
-import { print, printError } from '../terminal'
+import { print } from '../terminal'
 import { readFlags } from './flags'
+import { log } from './log'
 
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/
 const EVERY_ADDRESS = /^(0\.0\.0\.0|\[::\])$/
@@ -14,11 +14,6 @@ const EVERY_ADDRESS = /^(0\.0\.0\.0|\[::\])$/
 export async function proxy(flags: Flags): Promise<number> {
   const { host, port, ...options } = readFlags(flags)
   if (flags.events !== undefined) recordEvents(flags.events)
-  subscribe((event) => {
-    if (event.type === 'reply' && event.repaired) log(`repaired: ${event.issueTypes.join(', ')}`)
-    if (event.type === 'loop' && (event.attempt > 1 || event.outcome === 'retry'))
-      log(`${event.outcome === 'retry' ? 'gave up' : 'asked again'}: ${event.attempt} attempts`)
-  })
   // A log that nobody reads any more must not end the open streams.
   process.stderr.on('error', () => {})
 
@@ -39,10 +34,6 @@ export async function proxy(flags: Flags): Promise<number> {
   log('stopping when the open requests have ended; a second signal stops at once')
   await closed
   return EXIT.ok
-}
-
-function log(line: string): void {
-  printError(`${new Date().toISOString().slice(0, 19)}Z ${line.replaceAll('\n', '\\n')}`)
 }
 
 function recordEvents(path: string): void {

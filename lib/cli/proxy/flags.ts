@@ -1,10 +1,10 @@
 // The flags of `toolxml proxy`, checked and turned into the server's options.
 
 import { XmlCorrectionPipeline } from '../../correction/pipeline'
-import { dialectIndex } from '../../parser/options'
-import type { Dialect } from '../../parser/types'
-import { choiceOf, type Flags, wholeNumberOf } from '../flags'
+import { DIALECTS } from '../../parser/dialect-names'
 import { Failure } from '../failure'
+import { choiceOf, fencesOf, type Flags, wholeNumberOf } from '../flags'
+import { logTurn } from './log'
 
 const EXAMPLE = 'such as --upstream http://127.0.0.1:8080'
 
@@ -13,9 +13,12 @@ export function readFlags(flags: Flags) {
   // Node takes an empty host for every address of the machine.
   if (host.trim() === '') throw new Failure('--host is empty: give an address, such as 127.0.0.1')
   const pipeline = new XmlCorrectionPipeline({
+    // Each request brings its own.
+    tools: [],
+    parserOptions: { fences: fencesOf(flags) },
     maxCorrectionAttempts: wholeNumberOf('attempts', attempts, 1, 100),
     shadow: flags.shadow,
-    telemetryEnabled: true,
+    telemetryEnabled: flags.events !== undefined,
     performanceMonitoring: flags.events !== undefined,
   })
   return {
@@ -23,7 +26,14 @@ export function readFlags(flags: Flags) {
     port: wholeNumberOf('port', port, 0, 65_535),
     upstream: upstreamOf(flags.upstream),
     allowedHosts: [host, ...(flags['allow-host'] ?? []).map(hostnameOf)].map((name) => name.toLowerCase()),
-    adapter: { pipeline, mode: choiceOf('mode', flags.mode, ['native', 'prompt']), dialect: dialectOf(flags.dialect) },
+    adapter: {
+      pipeline,
+      mode: choiceOf('mode', flags.mode, ['native', 'prompt']),
+      dialect: choiceOf('dialect', flags.dialect, DIALECTS),
+      stalls: choiceOf('stalls', flags.stalls, ['pass', 'ask']),
+      repeats: choiceOf('repeats', flags.repeats, ['pass', 'tell']),
+      onReport: logTurn,
+    },
   }
 }
 
@@ -43,13 +53,4 @@ function upstreamOf(given?: string): URL {
 function hostnameOf(given: string): string {
   if (/^[\w.-]+$/.test(given)) return given
   throw new Failure(`--allow-host takes one name with no port, such as proxy.internal, not "${given}"`)
-}
-
-function dialectOf(given?: string): Dialect | undefined {
-  try {
-    if (given !== undefined) dialectIndex('--dialect', given as Dialect)
-    return given as Dialect | undefined
-  } catch (error) {
-    throw new Failure((error as Error).message)
-  }
 }

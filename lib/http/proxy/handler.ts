@@ -3,9 +3,9 @@
 import { isUtf8 } from 'node:buffer'
 import type { IncomingMessage } from 'node:http'
 import type { HttpBindings } from '@hono/node-server'
-import { toolxmlFetch, type ToolxmlFetchOptions } from '../../openai'
+import { errorBody } from '../../protocols'
+import { toolxmlFetch, type ToolxmlFetchOptions } from '../fetch'
 import { endToEnd, isOwnHost } from './headers'
-import { Refusal } from './refusal'
 import { Upstream, UpstreamError } from './upstream'
 
 const HEALTH_PATH = '/toolxml/health'
@@ -18,6 +18,17 @@ export interface HandlerOptions {
   allowedHosts: readonly string[]
   adapter: Omit<ToolxmlFetchOptions, 'fetch'>
   log: (line: string) => void
+}
+
+/** The proxy's own answer to a request that it cannot pass on. */
+class Refusal extends Error {
+  constructor(
+    readonly status: number,
+    readonly code: string,
+    message: string,
+  ) {
+    super(message)
+  }
 }
 
 export function handler({ upstream: upstreamUrl, allowedHosts, adapter, log }: HandlerOptions) {
@@ -49,9 +60,10 @@ export function handler({ upstream: upstreamUrl, allowedHosts, adapter, log }: H
     try {
       return await answer(url, incoming, leaving.signal)
     } catch (error) {
-      const refusal = refusalOf(error)
-      if (!outgoing.destroyed) log(`${refusal.status} ${refusal.message}`)
-      return refusal.responseFor(url.pathname)
+      const { status, code, message } = refusalOf(error)
+      if (!outgoing.destroyed) log(`${status} ${message}`)
+      const body = errorBody(url.pathname, { status, code, message: `toolxml proxy: ${message}` })
+      return new Response(JSON.stringify(body), { status, headers: { 'content-type': 'application/json' } })
     }
   }
 }
