@@ -2,7 +2,7 @@
 
 import { inspect } from 'node:util'
 import { XmlCorrectionPipeline } from 'toolxml'
-import { CASES, toolsOf } from '../eval/cases'
+import { CASES, casesIn, toolsOf } from '../eval/cases'
 
 const SHOWN = {
   'broken-close-tag-1': 'Repaired: a closing tag is half written',
@@ -17,7 +17,7 @@ function show(label: string, text: string): void {
 }
 
 for (const [id, title] of Object.entries(SHOWN)) {
-  const recorded = CASES.find((reply) => reply.id === id)!
+  const recorded = [...CASES, ...casesIn('harm.jsonl')].find((reply) => reply.id === id)!
   const { input, finishReason, model } = recorded
   const pipeline = new XmlCorrectionPipeline({ tools: toolsOf(recorded) })
   const { outcome, calls, issues, guidance } = pipeline.correct(input, { finishReason })
