@@ -20,7 +20,7 @@ describe.each(RELEASES)('programs written against %s', (release) => {
     cpSync(join(__dirname, release), project, { recursive: true })
     mkdirSync(join(project, 'node_modules'))
     symlinkSync(ROOT, join(project, 'node_modules/toolxml'), 'junction')
-    for (const name of ['@types', '@opentelemetry', 'ai']) {
+    for (const name of ['@types', '@opentelemetry', 'ai', 'openai', 'zod']) {
       symlinkSync(join(ROOT, 'node_modules', name), join(project, 'node_modules', name), 'junction')
     }
     const compilerOptions = { strict: true, target: 'es2022', module: 'node16', types: ['node'], skipLibCheck: true }
