@@ -55,6 +55,7 @@ const spliced = fc
 const reply = fc
   .array(fc.oneof(markup, rendered, recorded, spliced, fc.constant('\n')), { maxLength: 4 })
   .map((parts) => parts.join(''))
+const TOKEN = /<[|｜]|\|>|\[TOOL_CALLS\]|\]<\]minimax|<start_function_call>/
 const finishReason = fc.constantFrom(undefined, 'stop', 'length')
 
 describe('any reply', () => {
@@ -106,7 +107,14 @@ describe.each(DIALECTS)('a call in %s', (dialect) => {
       // Without arguments, these two are the same text.
       const named = text === parser.render(call, { dialect: 'glm' }) ? 'glm' : dialect
       const whole = { ...call, dialect: named, start: 0, end: text.length, repaired: false }
-      expect(parser.parse(text)).toEqual({ outcome: 'call', calls: [whole], text: '', reasoning: '', issues: [] })
+      expect(parser.parse(text)).toEqual({
+        outcome: 'call',
+        calls: [whole],
+        quotedCalls: [],
+        text: '',
+        reasoning: '',
+        issues: [],
+      })
     })
     fc.assert(property, runs(300))
   })
@@ -116,7 +124,6 @@ describe.each(DIALECTS)('a call in %s', (dialect) => {
       (text) => `<think>Draft: ${text}</think>Nothing to do.`,
       (text) => `<thinking>\n${text}\n</reasoning>No.`,
       (text) => `[THINK]${text}[/THINK]No.`,
-      (text) => `Perhaps:\n${text}\n</think>\nNo.`,
       (text) => (text.includes('```') ? 'A fence cannot stand in a line.' : `It looks like \`${text}\`.`),
       (text) => `Like so:\n\`\`\`\`xml\n${text}\n\`\`\`\`\nThat is the form.`,
       (text) => `~~~\nreply =\n${text}\n~~~`,
@@ -126,22 +133,41 @@ describe.each(DIALECTS)('a call in %s', (dialect) => {
     ]
     const property = fc.property(callOf(markup), fc.constantFrom(...quotations), (call, quote) => {
       const text = quote(parser.render(call, { dialect }))
-      expect(parser.parse(text), text).toMatchObject({ outcome: 'text', calls: [], issues: [] })
+      const { outcome, calls, issues } = parser.parse(text)
+      expect([outcome, calls, issues.filter(({ code }) => code !== 'quoted_call')], text).toEqual(['text', [], []])
     })
     fc.assert(property, runs(200))
   })
 
   test('is read beside prose and a call in any other dialect', () => {
     const property = fc.property(callOf(markup), callOf(markup), anyDialect, (first, second, other) => {
-      const text = `First:\n${parser.render(first, { dialect })}\nThen:\n${parser.render(second, { dialect: other })}\nDone.`
+      const text = `First:\n${parser.render(first, { dialect })}\nThen:\n${parser.render(second, { dialect: other })}`
       const result = parser.parse(text)
-      expect([brief(result), result.text, result.issues], text).toEqual([
-        [first, second],
-        'First:\n\nThen:\n\nDone.',
-        [],
-      ])
+      expect([brief(result), result.text, result.issues], text).toEqual([[first, second], 'First:\n\nThen:\n', []])
     })
     fc.assert(property, runs(200))
+  })
+
+  test('is a retry before an end of reasoning that nothing opened', () => {
+    const property = fc.property(callOf(markup), (call) => {
+      const text = `Perhaps:\n${parser.render(call, { dialect })}\n</think>\nNo.`
+      expect(parser.parse(text), text).toMatchObject({ outcome: 'retry', calls: [] })
+    })
+    fc.assert(property, runs(30))
+  })
+
+  test('does not run between prose, unless it is in control tokens', () => {
+    const property = fc.property(callOf(plain), (call) => {
+      const written = parser.render(call, { dialect })
+      const result = parser.parse(`First:\n${written}\nDone.`)
+      if (result.outcome === 'call') expect([brief(result), written]).toEqual([[call], expect.stringMatching(TOKEN)])
+      else
+        expect([result.calls, brief({ calls: result.quotedCalls })]).toEqual([
+          [],
+          result.outcome === 'text' ? [call] : [],
+        ])
+    })
+    fc.assert(property, runs(20))
   })
 
   test('cut at any offset is the right call or none', () => {

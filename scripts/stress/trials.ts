@@ -17,7 +17,10 @@ export interface Trial {
 
 /** A value or a schema is the programmer's, and may be refused. A reply may not. */
 function isRefusal(error: unknown): boolean {
-  return error === GETTER_ERROR || error instanceof TypeError || isPastLimit(error)
+  // A bug is a `TypeError` too, but only a refusal says which value is at fault.
+  const namesItsCause =
+    error instanceof TypeError && /^(tool "tool"|options\.tools|call\.args|Converting circular)/.test(error.message)
+  return error === GETTER_ERROR || namesItsCause || isPastLimit(error)
 }
 
 function cross<Input>(
@@ -50,6 +53,12 @@ function cross<Input>(
 /** A list of the orchestrator's has a lower length limit of its own. */
 const LIST_READERS = ['readToolCall', 'normalizeToolArgs', 'toClassWhitelist']
 
+/** The middleware throws when it gets no safe call. */
+function isAnswer(error: unknown, entry: string): boolean {
+  if (entry === 'toolxmlMiddleware') return error instanceof Error && error.name === 'ToolCallFailedError'
+  return LIST_READERS.includes(entry) && isPastLimit(error)
+}
+
 /** The response has the size that is asked for. With JSON's escapes, the reply in it is shorter. */
 const RESPONSES = Object.fromEntries(
   Object.entries(REPLIES).map(([name, make]) => [
@@ -64,7 +73,7 @@ const UNDECIDED = Object.entries(REPLIES).filter(([name]) =>
 )
 
 export const TRIALS: Trial[] = [
-  ...cross(READERS, REPLIES, (error, entry) => LIST_READERS.includes(entry) && isPastLimit(error)),
+  ...cross(READERS, REPLIES, isAnswer),
   ...cross({ toolxmlFetch: fetched }, RESPONSES, () => false),
   ...cross({ 'ToolParser.parse of a native call': parseNative }, ARGUMENTS, () => false),
   ...cross({ 'ToolParser.parse with a large schema': (reply) => large().parse(reply) }, AGAINST_LARGE, () => false),
