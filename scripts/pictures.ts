@@ -1,4 +1,4 @@
-// Draws the pictures in docs/ anew: `npm run playground && npx tsx scripts/pictures.ts [NAME…]`.
+// Draws the pictures in docs/ anew: `npm run playground -- --build && npx tsx scripts/pictures.ts [NAME…]`.
 
 import { execFileSync } from 'node:child_process'
 import { mkdtempSync, rmSync } from 'node:fs'
@@ -29,6 +29,7 @@ async function main(folder: string, names: string[]): Promise<void> {
     for (const name of names) {
       const page = await browser.newPage({ viewport: { width: 1200, height: 800 } })
       await page.goto(pathToFileURL(await PAGES[name](folder)).href)
+      await page.waitForSelector('main:not([aria-busy=true])')
       await page.screenshot({ path: `docs/${name}.png`, fullPage: true })
     }
   } finally {

@@ -1,11 +1,8 @@
-export interface Sample {
-  reply: string
-  finishReason: string
-}
+import type { Work } from './types'
 
 const text = { type: 'string' }
 
-export const TOOLS = [
+const TOOLS = [
   {
     name: 'book_table',
     parameters: {
@@ -20,7 +17,9 @@ export const TOOLS = [
   },
 ]
 
-export const SAMPLES: Record<string, Sample> = {
+export const SAMPLE_TOOLS = JSON.stringify(TOOLS, null, 2)
+
+const REPLIES = {
   'Broken tags': {
     reply: `I will book it.
 
@@ -29,13 +28,13 @@ export const SAMPLES: Record<string, Sample> = {
 <guests>4
 <outside>true</outside>
 </book_table>`,
-    finishReason: 'stop',
+    finishReason: '',
   },
   'Loose JSON': {
     reply: `<tool_call>
 {name: 'book_table', "arguments": {"restaurant": "Café Olé", "guests": "4",}}
 </tool_call>`,
-    finishReason: 'stop',
+    finishReason: '',
   },
   'Cut off by the token limit': {
     reply: `<write_file>
@@ -54,7 +53,7 @@ Café Olé
 </parameter>
 </function>
 </tool_call>`,
-    finishReason: 'stop',
+    finishReason: '',
   },
   'Markup inside a value': {
     reply: `<write_file>
@@ -63,10 +62,44 @@ Café Olé
 <script>if (a < b && ready) alert('hello')</script>
 </content>
 </write_file>`,
-    finishReason: 'stop',
+    finishReason: '',
+  },
+  'A provider’s response': {
+    reply: JSON.stringify(
+      {
+        object: 'chat.completion',
+        choices: [
+          {
+            message: {
+              role: 'assistant',
+              content:
+                '<tool_call>\n{"name": "book_table", "arguments": {"restaurant": "Café Olé", "guests": 4}}\n</tool_call>',
+            },
+            finish_reason: 'stop',
+          },
+        ],
+      },
+      null,
+      2,
+    ),
+    finishReason: '',
+  },
+  'A quoted call': {
+    reply: `A booking would look like this:
+
+\`\`\`xml
+<book_table><restaurant>Café Olé</restaurant><guests>4</guests></book_table>
+\`\`\`
+
+Shall I go ahead?`,
+    finishReason: '',
   },
   'Only a mention': {
     reply: 'Once you pick a place, I can use `<book_table>` to reserve it.',
-    finishReason: 'stop',
+    finishReason: '',
   },
 }
+
+export const SAMPLES: Record<string, Work> = Object.fromEntries(
+  Object.entries(REPLIES).map(([name, sample]) => [name, { ...sample, tools: SAMPLE_TOOLS }]),
+)

@@ -1,62 +1,103 @@
-// Draws a result. A reply only ever enters the page as text nodes, so no markup in it is run.
+// Draws an answer. What a reply or a link holds only ever enters the page as text nodes.
 
-import type { CorrectionResult, XmlIssue } from 'toolxml'
+import { type Answer, type Block, type Mark, PANELS } from './types'
+
+export interface Actions {
+  goTo(mark: Mark): void
+  useTools(tools: string): void
+  pasteTools(): void
+}
+
+const EFFECTS = { retry: 'Stops the call', repaired: 'Repaired', note: 'Note' }
+const COPIED_MS = 1500
+
+export function find<Found extends HTMLElement>(selector: string): Found {
+  return document.querySelector(selector)!
+}
 
 function element(tag: string, className: string, ...children: (Node | string)[]): HTMLElement {
-  const made = document.createElement(tag)
-  made.className = className
+  const made = Object.assign(document.createElement(tag), { className })
   made.append(...children)
   return made
 }
 
-function section(id: string, title: string, ...children: Node[]): HTMLElement {
-  return Object.assign(element('section', '', element('h2', '', title), ...children), { id })
+function button(onClick: () => void, ...children: (Node | string)[]): HTMLElement {
+  const made = element('button', '', ...children)
+  made.addEventListener('click', onClick)
+  return made
 }
 
-const toneOf = (issue: XmlIssue) => (issue.repairable ? 'repaired' : 'retry')
+/** An equal text is left alone, or a screen reader would say it again. */
+function write(selector: string, text: string): void {
+  if (find(selector).textContent !== text) find(selector).textContent = text
+}
 
-/** The reply, cut wherever an issue starts or ends. Issues may overlap, and one for a missing tag is empty. */
-function marked(reply: string, issues: XmlIssue[]): HTMLElement {
-  const edges = issues.flatMap(({ location }) => [location.startIndex, location.endIndex])
-  const cuts = [...new Set([0, ...edges, reply.length])].toSorted((a, b) => a - b)
-  const view = element('pre', '')
-  for (const [index, start] of cuts.entries()) {
-    for (const [place, issue] of issues.entries()) {
-      if (issue.location.startIndex !== start) continue
-      const number = view.appendChild(element('span', `number ${toneOf(issue)}`))
-      number.dataset.number = String(place + 1)
-      number.title = issue.description
+export function notify(text: string): void {
+  write('#notice', text)
+  find('#notice').hidden = text === ''
+}
+
+export function copies(control: HTMLElement, text: () => string | Promise<string | undefined>): void {
+  control.addEventListener('click', async () => {
+    const copy = await text()
+    if (copy === undefined) return
+    try {
+      await navigator.clipboard.writeText(copy)
+    } catch {
+      return notify(
+        'The browser did not allow the copy. It needs a page on https or on localhost, and your permission.',
+      )
     }
-    const piece = reply.slice(start, cuts[index + 1])
-    const around = issues.filter(({ location }) => location.startIndex <= start && start < location.endIndex)
-    const worst = around.find((issue) => !issue.repairable) ?? around[0]
-    view.append(worst ? Object.assign(element('mark', toneOf(worst), piece), { title: worst.description }) : piece)
+    control.classList.add('copied')
+    setTimeout(() => control.classList.remove('copied'), COPIED_MS)
+  })
+}
+
+let shown: Answer | undefined
+for (const name of PANELS) copies(find(`#${name} button`), () => shown!.panels[name]!.copy)
+
+export function draw(answer: Answer, actions: Actions): void {
+  const { verdict, offers, response, marks, omittedIssues, panels } = (shown = answer)
+  find('#verdict').className = verdict.tone
+  write('#verdict strong', verdict.headline)
+  write('#verdict span', verdict.detail)
+  write('#tools small', answer.toolsNote)
+
+  find('#offers').hidden = offers.length === 0
+  find('#offers div').replaceChildren(
+    ...offers.map(({ label, tools }) => button(() => actions.useTools(tools), label)),
+    button(actions.pasteTools, 'Paste my tools'),
+  )
+
+  find('#response').hidden = !response
+  write('#response small', response?.protocol ?? '')
+  // A response's own finish reason takes the place of the visitor's.
+  find('#reply label').hidden = !!response?.finishReason
+  write('#reply small', response?.finishReason ? `Finish reason in the response: ${response.finishReason}` : '')
+
+  find('#issues').hidden = marks.length === 0
+  write('#issues small', omittedIssues ? `and ${omittedIssues} more` : 'Choose one to go to its place')
+  find('#issues ol').replaceChildren(...marks.map((mark) => issueItem(mark, actions)))
+
+  for (const name of PANELS) {
+    find(`#${name}`).hidden = !panels[name]
+    find(`#${name} div`).replaceChildren(...(panels[name]?.blocks ?? []).map(blockOf))
   }
-  return view
 }
 
-function issueList({ issues, omittedIssues }: CorrectionResult): HTMLElement[] {
-  const items = issues.map((issue) =>
-    element('li', toneOf(issue), element('code', '', issue.code ?? issue.type), ` ${issue.description}`),
+function issueItem(mark: Mark, actions: Actions): HTMLElement {
+  const { effect, place, code, description, suggestion } = mark
+  const facts = element('small', '', element('b', '', EFFECTS[effect]), ` · ${place} · ${code}`)
+  const words = effect === 'retry' ? `${description} ${suggestion}` : description
+  return element(
+    'li',
+    effect,
+    button(() => actions.goTo(mark), facts, words),
   )
-  return [element('ol', '', ...items), ...(omittedIssues ? [element('p', '', `And ${omittedIssues} more.`)] : [])]
 }
 
-export function summaryOf({ outcome, calls }: CorrectionResult): string {
-  const count = calls.length === 1 ? '1 call is' : `${calls.length} calls are`
-  if (outcome === 'text') return 'text: the reply holds no call.'
-  if (outcome === 'call') return `call: ${count} safe to run.`
-  return `retry: a call is not safe to run${calls.length > 0 ? `, and ${count} whole before it` : ''}.`
-}
-
-export function sectionsOf(reply: string, result: CorrectionResult): HTMLElement[] {
-  const calls = result.calls.map(({ name, args, dialect }) =>
-    element('pre', '', `${name} `, JSON.stringify(args, null, 2), element('small', '', `  ${dialect}`)),
-  )
-  return [
-    calls.length > 0 && section('calls', 'Calls', ...calls),
-    result.issues.length > 0 && section('issues', 'Issues', marked(reply, result.issues), ...issueList(result)),
-    result.message !== reply && section('repaired', 'Repaired reply', element('pre', '', result.message)),
-    !!result.guidance && section('guidance', 'Guidance for the model', element('pre', '', result.guidance)),
-  ].filter((part) => part !== false)
+function blockOf({ title, note = '', text }: Block): HTMLElement {
+  const caption =
+    title === undefined ? [] : [element('figcaption', '', element('b', '', title), ' ', element('small', '', note))]
+  return element('figure', '', ...caption, element('pre', '', text))
 }
