@@ -31,6 +31,7 @@ const PARSE_XML_OBJECT = entryNamed('parseXmlObject')
 const PARSE_LIST = entryNamed('parseList')
 const PARSE_ASSISTANT_MESSAGE = entryNamed('parseAssistantMessage')
 const EXTRACT_TAG = entryNamed('extractTag')
+const UNPAIRED_TAG = entryNamed('unpairedTag')
 const SALVAGE_EDITS = entryNamed('salvageEdits')
 const SALVAGE_WHOLE_EDITS = entryNamed('salvageWholeEdits')
 
@@ -118,10 +119,12 @@ export class RuleSet {
   }
 }
 
-export const parseToolCall = (text: string): TapeReader => request(PARSE_TOOL_CALL, text)
+export const parseToolCall = (text: string, hasStopped: boolean): TapeReader =>
+  request(PARSE_TOOL_CALL, text, Number(hasStopped))
 export const coercePrimitive = (text: string): TapeReader => request(COERCE_PRIMITIVE, text)
 export const parseXmlObject = (text: string): TapeReader => request(PARSE_XML_OBJECT, text)
 export const parseList = (text: string): TapeReader => request(PARSE_LIST, text)
+export const unpairedTag = (text: string): TapeReader => request(UNPAIRED_TAG, text)
 export const salvageEdits = (text: string): TapeReader => request(SALVAGE_EDITS, text)
 export const salvageWholeEdits = (text: string): TapeReader => request(SALVAGE_WHOLE_EDITS, text)
 

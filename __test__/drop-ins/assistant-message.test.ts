@@ -3,6 +3,7 @@
 import fc from 'fast-check'
 import { parseAssistantMessageV2 } from 'toolxml'
 import { expect, test } from 'vitest'
+import { runs } from '../parser/support'
 
 type Block = Record<string, unknown>
 
@@ -62,7 +63,7 @@ function agreesOnEveryPrefix(toolNames: string[], paramNames: string[], { listed
       expect(written).toBe(JSON.stringify(reference(text, toolNames, paramNames)))
     }
   })
-  fc.assert(property, { seed: 2, numRuns: 250 })
+  fc.assert(property, runs(250))
 }
 
 test("agrees with the reference on Cline's names", () => {

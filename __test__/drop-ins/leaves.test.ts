@@ -3,6 +3,7 @@
 import fc from 'fast-check'
 import { extractStringDeep, parseToolXML, toStringArrayFlexible } from 'toolxml'
 import { describe, expect, test } from 'vitest'
+import { runs } from '../parser/support'
 
 const PREFERRED = ['query', 'value', 'text', 'label', 'name', 'title']
 
@@ -40,7 +41,7 @@ test('both agree with plain JavaScript on graphs of shared objects', () => {
     expect(extractStringDeep(root)).toBe(leaves(root, PREFERRED).next().value)
     expect(toStringArrayFlexible(root) ?? []).toEqual([...new Set(leaves(root, []))])
   })
-  fc.assert(property, { seed: 2, numRuns: 500 })
+  fc.assert(property, runs(500))
 })
 
 test.each([

@@ -10,8 +10,9 @@ import {
   toStringArrayFlexible,
 } from 'toolxml'
 import { expect, test } from 'vitest'
+import { runs } from '../parser/support'
 
-const RUNS = { seed: 2, numRuns: 1000 }
+const RUNS = runs(1000)
 
 const joined = (pieces: string[], maxLength: number) =>
   fc.array(fc.constantFrom(...pieces), { maxLength, size: 'max' }).map((all) => all.join(''))
@@ -42,7 +43,7 @@ test('no text makes a function throw', () => {
   const property = fc.property(fc.oneof(soup, soup, fc.string({ unit: 'binary' })), (text) => {
     for (const parse of functions) expect(() => parse(text)).not.toThrow()
   })
-  fc.assert(property, { ...RUNS, numRuns: 5000 })
+  fc.assert(property, runs(5000))
 })
 
 test("prefixText and suffixText are the input's own ends, with innerRaw between them", () => {

@@ -5,9 +5,9 @@ import { describe, expect, test } from 'vitest'
 
 type Row = [reply: string, name: string | null, args?: object]
 
-function calls(rows: Row[]): void {
+function calls(rows: Row[], finishReason?: string): void {
   test.each(rows)('%j', (reply, name, args = {}) => {
-    const call = parseToolXML(reply)
+    const call = parseToolXML(reply, { finishReason })
     expect(call && [call.name, call.args]).toStrictEqual(name && [name, args])
   })
 }
@@ -144,7 +144,6 @@ describe('reasoning', () => {
     ['<think>\n<a><x>1</x></a>', 'a', { x: 1 }],
     ['<a><reasoning>why</reasoning></a>', 'a', { reasoning: 'why' }],
     [`<think>\n${FENCE}\n</think>\n<a/>`, 'a'],
-    ['<think>b</think><a>\n<x>1</x>', 'a', { x: 1 }],
   ])
 })
 
@@ -160,7 +159,7 @@ describe('a self-closing call', () => {
 })
 
 describe('a call that is never closed', () => {
-  calls([
+  const rows: Row[] = [
     ['Go.\n<a k="v">\n<x>see <b>1</b></x>\n<y z="2"/>\n', 'a', { k: 'v', x: 'see <b>1</b>', y: { z: 2 } }],
     ['<search>\n<x>1</x>\n</sea', 'search', { x: 1 }],
     ['<browser>\n<action>click</action>', 'browser', { action: 'click' }],
@@ -168,6 +167,7 @@ describe('a call that is never closed', () => {
     ['<a>\n<x>1</x>\n<y>2</', null],
     ['<a>\n<x>see <b>1</b> and', null],
     [`<a>\n<x>1</x>\n<y>${JSON_CALL}`, null],
+    ['<think>b</think><a>\n<x>1</x>', 'a', { x: 1 }],
     ['<a>', null],
     ['<response>\n<a><x>1</x></a>', 'a', { x: 1 }],
     ['<response>\n<think>b</think>\n<a></a>', 'a'],
@@ -176,11 +176,26 @@ describe('a call that is never closed', () => {
     ['<br>\n<a>1</a>', 'a', { value: 1 }],
     ['See <b>\n<a>1</a>', 'a', { value: 1 }],
     ['<b>\n<a>1</a> and so on', 'a', { value: 1 }],
-  ])
+  ]
+  calls(rows, 'stop')
+
+  test.each([undefined, 'length'])(
+    'is null after the finish reason %s, as is each prefix of a call',
+    (finishReason) => {
+      const reply = 'Go.\n<insert_asset>\n<assetId>5150</assetId>\n<parentPath>game.A</parentPath>\n</insert_asset>'
+      for (let end = 0; end < reply.length; end++)
+        expect(parseToolXML(reply.slice(0, end), { finishReason })).toBeNull()
+      expect(parseToolXML(reply, { finishReason })?.name).toBe('insert_asset')
+    },
+  )
+
+  test('is null for map, whose index is no option', () => {
+    expect(['<a>\n<x>1</x>', '<a></a>'].map(parseToolXML)).toMatchObject([null, { name: 'a' }])
+  })
 
   test('ends at a stray closing tag', () => {
     const call = { name: 'a', args: { x: 1 }, prefixText: 'Go.\n', suffixText: '\n', innerRaw: '\n<x>1</x>\n' }
-    expect(parseToolXML('Go.\n<a>\n<x>1</x>\n</b>\n')).toEqual(call)
+    expect(parseToolXML('Go.\n<a>\n<x>1</x>\n</b>\n', { finishReason: 'stop' })).toEqual(call)
   })
 })
 

@@ -12,6 +12,7 @@ const enum Entry {
   Param,
   Content,
   ToolEnd,
+  OpenValue,
 }
 
 /** Where a call is written. A partial one runs to the end of the reply. */
@@ -19,6 +20,8 @@ export interface PlacedCall {
   block: ToolUse
   start: number
   end: number
+  /** Whether the reply ends inside one of its values. */
+  hasOpenValue?: boolean
 }
 
 let defaults: Required<HostNames> | undefined
@@ -57,6 +60,9 @@ export function plainBlocks(text: string, names?: HostNames, placed?: PlacedCall
         break
       case Entry.Content:
         tool.params.content = tape.text()
+        break
+      case Entry.OpenValue:
+        if (placed) placed[placed.length - 1].hasOpenValue = true
         break
       case Entry.ToolEnd: {
         tool.partial = false

@@ -1,5 +1,7 @@
 import { checkText } from '../checks'
 import * as core from '../core'
+import { Finish, finishOf } from '../parser/finish'
+import type { ParseOptions } from '../parser/types'
 import { part } from '../tape'
 
 /** The first call of a reply, and the text around it. */
@@ -18,14 +20,18 @@ export interface ParsedTool {
 /**
  * Reads the first tool call of a reply, written as XML or JSON, without a list of tools.
  *
- * @returns `null` when there is no call, or the reply ends inside one of its values.
+ * @returns `null` when there is no call, or it has no closing tag. With a `finishReason` that is a stop, an unclosed
+ * call whose values are all closed counts too.
  * @example
  * parseToolXML('<search><query>oak</query><limit>3</limit></search>')?.args // { query: 'oak', limit: 3 }
  */
-export function parseToolXML(text: string | null | undefined): ParsedTool | null {
+export function parseToolXML(text: string | null | undefined, options?: ParseOptions): ParsedTool | null
+/** As a callback, such as `map`'s. */
+export function parseToolXML(text: string | null | undefined): ParsedTool | null
+export function parseToolXML(text: string | null | undefined, options?: ParseOptions | number): ParsedTool | null {
   if (text === null || text === undefined) return null
   checkText('text', text)
-  const tape = core.parseToolCall(text)
+  const tape = core.parseToolCall(text, typeof options !== 'number' && finishOf(options) === Finish.Stop)
   if (tape.done) return null
   return {
     name: tape.text(),

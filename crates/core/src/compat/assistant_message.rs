@@ -57,6 +57,8 @@ enum Entry {
     Content,
     /// The offset after its closing tag follows.
     ToolEnd,
+    /// The reply ends inside the last value.
+    OpenValue,
 }
 
 /// Writes the blocks of a reply straight to the tape: its callers run it again after every chunk.
@@ -96,6 +98,9 @@ fn write_params(source: &Source, tool: Span, params: Names, tape: &mut Tape) -> 
             tape.int(Entry::Param as usize);
             tape.int(index);
             tape.span(source.trim(Span::new(at, closer.map_or(source.len(), Span::start))));
+            if closer.is_none() {
+                tape.int(Entry::OpenValue as usize);
+            }
             at = closer?.end();
         } else if source.units(name).strip_prefix(&[b'/'.into()]) == Some(source.units(tool)) {
             if source.bytes(tool) == b"write_to_file"

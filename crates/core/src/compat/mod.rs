@@ -12,6 +12,7 @@ mod extract;
 mod json_call;
 mod list;
 mod members;
+mod nesting;
 mod salvage;
 mod tags;
 mod tool_call;
@@ -21,5 +22,6 @@ pub use assistant_message::{Names, PARAM_NAMES, TOOL_NAMES, write_assistant_mess
 pub use elements::parse_xml_object;
 pub use extract::{Occurrence, occurrences};
 pub use list::{MAX_LEVEL, write_list};
+pub use nesting::unpaired_tag;
 pub use salvage::{salvage_edits, salvage_whole_edits};
 pub use tool_call::{ToolCall, parse_tool_call};

@@ -18,13 +18,15 @@ pub struct ToolCall {
     pub inner: Span,
 }
 
-pub fn parse_tool_call(source: &Source) -> Option<ToolCall> {
+/// A cut between two arguments looks like a forgotten closing tag, so an unclosed call counts only if the model `has_stopped`.
+pub fn parse_tool_call(source: &Source, has_stopped: bool) -> Option<ToolCall> {
     let json = json_call(source);
     let mut document = Document::new(source);
     // The tags inside a JSON call are its values.
     match document.find_call(json.as_ref().map_or(source.len(), |call| call.span.start())) {
         Found::Call(element) => Some(read_call(&mut document, &element)),
-        Found::Cut => None,
+        Found::Unclosed(element) if has_stopped => Some(read_call(&mut document, &element)),
+        Found::Unclosed(_) | Found::Cut => None,
         Found::Nothing => json,
     }
 }

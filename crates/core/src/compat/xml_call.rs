@@ -7,6 +7,8 @@ use crate::scan::{MAX_DEPTH, Source, Span, Tag, TagKind};
 
 pub enum Found {
     Call(Element),
+    /// Its children are whole, but the reply ends without its closing tag.
+    Unclosed(Element),
     /// The reply ends inside a call, so nothing in it may run.
     Cut,
     Nothing,
@@ -88,9 +90,9 @@ impl Document<'_> {
         }
         let rest = source.trim(Span::new(at, end));
         match source.bytes(rest) {
-            [] => Found::Call(Element::new(open, closer)),
+            [] => Found::Unclosed(Element::new(open, closer)),
             [b'<', b'/', name @ ..] if source.bytes(open.name).starts_with(name) => {
-                Found::Call(Element::new(open, rest))
+                Found::Unclosed(Element::new(open, rest))
             }
             half_tag @ [b'<', ..] if !half_tag.contains(&b'>') => Found::Cut,
             _ => Found::Nothing,

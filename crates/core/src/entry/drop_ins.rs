@@ -4,7 +4,7 @@
 
 use super::{Request, write_names};
 use crate::compat::{self, Names, Occurrence, PARAM_NAMES, TOOL_NAMES};
-use crate::scan::{self, Buffer, MAX_DEPTH, Text, Value, decode_entities};
+use crate::scan::{self, Buffer, MAX_DEPTH, TagKind, Text, Value, decode_entities};
 
 // The bits of a request's number, as in `lib/core.ts`.
 const OWN_TOOLS: u32 = 1;
@@ -14,8 +14,9 @@ const PICK_LAST: u32 = 2;
 const TRIM: u32 = 4;
 const UNESCAPE: u32 = 8;
 
-pub fn parse_tool_call(Request { source, tape, .. }: Request) -> Result<(), String> {
-    if let Some(call) = compat::parse_tool_call(source) {
+/// The number is 1 if the model is known to have stopped by itself.
+pub fn parse_tool_call(Request { source, number, tape, .. }: Request) -> Result<(), String> {
+    if let Some(call) = compat::parse_tool_call(source, number != 0) {
         tape.text(&call.name);
         tape.value(&call.arguments);
         tape.span(call.span);
@@ -71,6 +72,16 @@ pub fn extract_tag(Request { source, aside: name, number, tape, .. }: Request) -
         let content = if number & TRIM == 0 { occurrence.content } else { source.trim(occurrence.content) };
         tape.flag(occurrence.closed);
         tape.text(&if number & UNESCAPE == 0 { Text::Span(content) } else { decode_entities(source, content) });
+    }
+    Ok(())
+}
+
+/// Writes whether it is a closing tag, its name and its span.
+pub fn unpaired_tag(Request { source, tape, .. }: Request) -> Result<(), String> {
+    if let Some(tag) = compat::unpaired_tag(source) {
+        tape.flag(tag.kind == TagKind::Close);
+        tape.text(&Text::Span(tag.name));
+        tape.span(tag.span);
     }
     Ok(())
 }

@@ -46,6 +46,7 @@ const ENTRIES: &[(&str, Entry)] = &[
     ("clineParamNames", drop_ins::cline_param_names),
     ("parseAssistantMessage", drop_ins::parse_assistant_message),
     ("extractTag", drop_ins::extract_tag),
+    ("unpairedTag", drop_ins::unpaired_tag),
     ("salvageEdits", drop_ins::salvage_edits),
     ("salvageWholeEdits", drop_ins::salvage_whole_edits),
 ];
