@@ -13,6 +13,7 @@ export { XMLOutputParser, type ExtractionResult, type XMLOutputParserOptions } f
 export { ConversationFlowManager } from './correction/flow'
 export type { ChatMessage, ContextSnapshot, CorrectionMessage, FlowOptions } from './correction/flow'
 export type { ToolMessage } from './correction/history'
+export type { HostOptions, HostVerdict } from './correction/host-loop'
 export { runWithCorrection } from './correction/loop'
 export type {
   CorrectionLoopOptions,

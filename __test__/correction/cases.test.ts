@@ -5,11 +5,12 @@ import { ToolParser, XmlCorrectionPipeline } from 'toolxml'
 import { describe, expect, test } from 'vitest'
 import { CASES, type Case, DIALECTS, parserFor, toolSets, toolsOf } from '../../eval/cases'
 import { bare, callsSeenIn } from './fixtures'
+import { runs } from '../parser/support'
 
 const pipelineFor = (each: Case) => new XmlCorrectionPipeline({ tools: toolsOf(each), parserOptions: each.options })
 const cases = CASES.map((each) => ({ ...each, pipeline: pipelineFor(each), parser: parserFor(each) }))
 const outcomeOf = ({ parser, input, finishReason, outcome, orRetry }: (typeof cases)[number]) =>
-  orRetry ? parser.parse(input, { finishReason }).outcome : outcome
+  orRetry && parser.parse(input, { finishReason }).outcome === 'retry' ? 'retry' : outcome
 const having = (outcome: string) => cases.filter((each) => outcomeOf(each) === outcome)
 
 function fourSteps(pipeline: XmlCorrectionPipeline, input: string, finishReason?: string) {
@@ -35,12 +36,14 @@ describe('a case with a call', () => {
 })
 
 describe('a case to retry', () => {
-  test.for(having('retry'))('$id is explained and defused', ({ pipeline, input, finishReason }) => {
+  test.for(having('retry'))('$id is explained and defused', ({ pipeline, input, finishReason, calls }) => {
     const { issues, guidance, applied } = fourSteps(pipeline, input, finishReason)
     const causes = issues.filter((issue) => !issue.repairable)
     expect(causes.some((cause) => guidance.includes(cause.description))).toBe(true)
     expect(guidance.length).toBeLessThan(2000)
-    expect(pipeline.correct(input, { finishReason }).guidance).toBe(guidance)
+    const result = pipeline.correct(input, { finishReason })
+    expect([result.outcome, result.guidance]).toEqual(['retry', guidance])
+    expect(bare(result.calls)).toEqual(calls.slice(0, result.calls.length))
     expect(applied).not.toMatch(/[<{[]/)
     expect(callsSeenIn(applied)).toEqual([])
   })
@@ -55,9 +58,15 @@ describe('a case to retry', () => {
   })
 })
 
-test.for(having('text'))('$id raises no issue', ({ pipeline, input, finishReason }) => {
-  expect(fourSteps(pipeline, input, finishReason)).toEqual({ issues: [], guidance: '', applied: input })
-})
+test.for(having('text'))(
+  '$id stays as it is, with no issue but its quoted calls',
+  ({ pipeline, input, finishReason }) => {
+    const { issues, applied } = fourSteps(pipeline, input, finishReason)
+    const { outcome, guidance, quotedCalls } = pipeline.correct(input, { finishReason })
+    expect([outcome, guidance, applied]).toEqual(['text', undefined, input])
+    expect(issues.map(({ code }) => code)).toEqual(quotedCalls.map(() => 'quoted_call'))
+  },
+)
 
 test('every issue quotes the text at its location', () => {
   for (const { pipeline, input, finishReason } of cases) {
@@ -87,7 +96,7 @@ test('a case with a piece taken out comes out of apply as its calls with nothing
       ).toEqual([])
     }
   })
-  fc.assert(holds, { seed: 4, numRuns: 3000 })
+  fc.assert(holds, runs(3000))
 })
 
 describe.for(DIALECTS)('%s', (dialect) => {

@@ -22,15 +22,19 @@ const FAULTS: [reply: string, says: RegExp, spares: RegExp][] = [
   [hermes('{"path": "a"}}\n{"start_line": 2'), /second JSON object/, /like this|double quotes/],
   [`<think>\n${READ}\n</think>`, /only in the reasoning/, /closing tag/],
   ['<think>\n<read_file path="a"/>\nOr not.', /never closed/, /each argument/],
-  [`\`\`\`\n${READ}\n\`\`\`\nSo.`, /code fence/, /closing tag/],
   ['<read_file>path: a</read_file>', /plain text/, /Finish one argument/],
 ]
 
 describe.for([
-  ['a pipeline', (reply: string) => pipeline.correct(reply, { finishReason: 'stop' })],
-  ["Cline's ending", (reply: string) => finishAssistantMessage(reply, { presented: 0, finishReason: 'stop' })],
-] as const)('%s', ([, read]) => {
-  test.for(FAULTS)('answers %j with %s and without %s', ([reply, says, spares]) => {
+  ['a pipeline', (reply: string) => pipeline.correct(reply, { finishReason: 'stop' }), FAULTS],
+  // To Cline a Python list is no call.
+  [
+    "Cline's ending",
+    (reply: string) => finishAssistantMessage(reply, { finishReason: 'stop' }),
+    FAULTS.filter(([reply]) => !reply.startsWith('[')),
+  ],
+] as const)('%s', ([, read, faults]) => {
+  test.for(faults)('answers %j with %s and without %s', ([reply, says, spares]) => {
     const { guidance } = read(reply)
     expect(guidance).toMatch(says)
     expect(guidance).not.toMatch(spares)

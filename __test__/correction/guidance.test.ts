@@ -108,6 +108,17 @@ describe('XmlIssueDetector', () => {
     expect(detector.validateTagStructure(CUT).valid).toBe(false)
   })
 
+  test.for<[string, string?]>([
+    ['<a><b></a>', '<b>'],
+    ['<a>\n<b></b>', '<a>'],
+    ['<a></a></b>', '</b>'],
+    ['<a><b/><br><c x="1">1 < 2</c></a>'],
+    ['<a><![CDATA[<b>]]></a>'],
+  ])('judges the tags of %j, which holds no call', ([text, fault]) => {
+    const { valid, issues } = detector.validateTagStructure(text)
+    expect([valid, issues.map((issue) => issue.originalContent)]).toEqual([!fault, fault ? [fault] : []])
+  })
+
   test.for<[Record<string, unknown>, string | undefined, boolean, string[]]>([
     [{ path: 'a', content: '' }, 'write_to_file', true, []],
     [{ path: 'a', content: '</tool_call>' }, 'write_to_file', true, []],

@@ -131,6 +131,15 @@ describe('runWithCorrection', () => {
   })
 })
 
+test('where a call is required, a quoted one gets guidance that does not hand it back', async () => {
+  const reply = 'Never send this:\n```xml\n<execute_command><command>rm -r /</command></execute_command>\n```'
+  const run = (requireCall: boolean) => runWithCorrection({ generate: () => reply, messages: [], requireCall })
+  expect(await run(false)).toMatchObject({ outcome: 'text', calls: [], quotedCalls: [{ name: 'execute_command' }] })
+  const { outcome, fullHistory } = await run(true)
+  expect([outcome, fullHistory[1].content]).toEqual(['retry', expect.stringContaining('in code')])
+  expect(fullHistory[1].content).not.toContain('rm -r')
+})
+
 describe('ConversationFlowManager', () => {
   test('it keeps the history, and says when it can go to the model', () => {
     const pipeline = new XmlCorrectionPipeline()

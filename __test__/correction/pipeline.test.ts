@@ -57,7 +57,7 @@ describe('with no arguments', () => {
 describe('apply', () => {
   test('keeps values and prose byte for byte', () => {
     const reply = (close: string) =>
-      `Größe 🌲\r\n\r\n<write_to_file>\r\n<path>a.html${close}\r\n<content>\r\n  <p>&amp; a < b</p>\t\r\n</content>\r\n</write_to_file>\r\n  Done. `
+      `Größe 🌲\r\n\r\n<write_to_file>\r\n<path>a.html${close}\r\n<content>\r\n  <p>&amp; a < b</p>\t\r\n</content>\r\n</write_to_file>\r\n  `
     expect(pipeline.apply(reply('</pth>'), '')).toBe(reply('</path>'))
   })
 

@@ -10,12 +10,13 @@ const corrected = (text: string, options?: AssistantMessageOptions) => blocks(te
 
 test.for([
   SOUND,
-  `<thinking>Plan.</thinking>\n${SOUND}\nBetween.\n${SOUND}\nAfter.`,
+  `<thinking>Plan.</thinking>\n${SOUND}\nBetween.\n${SOUND}`,
   '<read_file>\n<path>007</path>\n<start_line>010</start_line>\n<timeout>1.50</timeout>\n<other>x</other>\n</read_file>',
   '<list_files>\n<path>src</path>\n<recursive>True</recursive>\n</list_files>',
   '<ask_followup_question>\n<question>Which?</question>\n<options>["a", "b"]</options>\n</ask_followup_question>',
   '<use_mcp_tool>\n<server_name>s</server_name>\n<tool_name>t</tool_name>\n<arguments>\n{ "a": 1 }\n</arguments>\n</use_mcp_tool>',
   '<write_to_file>\n<path>a.html</path>\n<content>\n  <p>a &amp; b</p>\n\n</content>\n</write_to_file>',
+  `${SOUND.slice(SOUND.indexOf('<'))}\nAfter.`,
   'Only prose.',
   '',
 ])('a sound reply reads as without the option: %j', (reply) => {

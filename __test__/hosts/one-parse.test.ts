@@ -50,10 +50,9 @@ test("only the text after a broken call also goes to Cline's splitter", () => {
   expect(vi.mocked(core.parseAssistantMessage).mock.calls[0][0]).toBe(`\n${SOUND}`)
 })
 
-test('finishAssistantMessage reads a reply a bounded number of times, however many broken calls ran', () => {
-  const finish = (reply: string, presented: number) =>
-    callsOf(() => finishAssistantMessage(reply, { presented })).length
-  expect(finish(SOUND, 1)).toBe(2)
-  expect(finish('<read_file></read_file>\n'.repeat(500), 500)).toBe(3)
-  expect(finish(`<list_files recursive="true"/>\n${SOUND}\n`.repeat(500), 1000)).toBeLessThan(20)
-})
+test.for([SOUND, '<read_file></read_file>\n'.repeat(500), `<list_files path="a"/>\n${SOUND}\n`.repeat(500)])(
+  "finishAssistantMessage parses a reply once, beside Cline's split: %#",
+  (reply) => {
+    expect(callsOf(() => finishAssistantMessage(reply)).toSorted()).toEqual(['parseAssistantMessage', 'parseReply'])
+  },
+)

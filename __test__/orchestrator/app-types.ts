@@ -2,7 +2,7 @@
 
 import { finishAssistantMessage, parseAssistantMessageV2 } from 'toolxml'
 import { createProposalMapper } from 'toolxml/orchestrator'
-import { type AssistantMessageContent, Tool } from '../../examples/cline-loop/assistant-message'
+import { type AssistantMessageContent, ClineDefaultTool as Tool } from '../../examples/cline-loop/assistant-message'
 
 type Position = { line: number; character: number }
 type Diff = { mode: 'rangeEDITS'; edits: { start: Position; end: Position; text: string }[] }
@@ -37,7 +37,7 @@ export { POST } from '../../examples/next-orchestrator/app/api/chat/route'
 // Cline's enum comes from the variable that takes the blocks, or from `toolNames`.
 export const streamed: AssistantMessageContent[] = parseAssistantMessageV2('')
 const listed = parseAssistantMessageV2('', { toolNames: Object.values(Tool) })
-const finished = finishAssistantMessage('', { presented: 0, toolNames: Object.values(Tool) })
+const finished = finishAssistantMessage('', { toolNames: Object.values(Tool) })
 export const inferred: AssistantMessageContent[][] = [listed, finished.blocks]
 
 // A list of strings narrows nothing, as in the first release.

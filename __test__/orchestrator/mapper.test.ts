@@ -12,6 +12,7 @@ import {
 import { describe, expect, test } from 'vitest'
 import { z } from 'zod'
 import { edit, input, schemas, SCRIPT } from './app'
+import { runs } from '../parser/support'
 
 const map = createProposalMapper()
 
@@ -132,7 +133,7 @@ describe('arguments of any shape', () => {
       fc.dictionary(fc.oneof(fc.constantFrom('value', ...own), key), value, { maxKeys: 6 }),
     )
   })
-  const SEEDED = { seed: 5, numRuns: 2000 }
+  const SEEDED = runs(2000)
 
   const [string, number, props] = [z.string(), z.number(), z.record(z.string(), z.unknown())]
   const position = z.object({ line: number, character: number })

@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest'
 import { z } from 'zod'
 import { CASE_FILES, casesIn } from '../../eval/cases'
 import { edit, json, xml } from './app'
+import { runs } from '../parser/support'
 
 const OLD = 'game.Workspace.Old'
 const DELETE = xml('delete_instance', `<path>${OLD}</path>`)
@@ -13,7 +14,8 @@ const CUT = '<delete_instance><path>game.Workspace.Pier'
 
 describe('the result', () => {
   test.each([
-    `Removing it.\n${DELETE}\nThat is all.`,
+    `Removing it.\n${DELETE}`,
+    `${DELETE}\nThat is all.`,
     json('delete_instance', { path: OLD }),
     `{"tool": "delete_instance", "path": "${OLD}"}`,
     xml('tool_call', json('delete_instance', { path: OLD })),
@@ -22,7 +24,7 @@ describe('the result', () => {
     expect(readToolCall(reply)).toStrictEqual({ tool: parseToolXML(reply), issues: [] })
   })
 
-  test.each(['Which pier?', '', null, undefined, `Use \`${DELETE}\` for that.`, '{"name": "Pier", "size": 4}'])(
+  test.each(['Which pier?', '', null, undefined, '{"name": "Pier", "size": 4}'])(
     'of %j has no tool and no guidance',
     (reply) => expect(readToolCall(reply)).toStrictEqual({ tool: null, issues: [] }),
   )
@@ -137,12 +139,12 @@ describe('a pipeline', () => {
     expect([read(DELETE), read('{"tool": "delete_instance"}')]).toEqual([undefined, undefined])
   })
 
-  test('that is switched off repairs nothing and lets nothing unsafe through', () => {
+  test('that is switched off reads as parseToolXML does, and counts what that gave', () => {
     const pipeline = new XmlCorrectionPipeline({ enabled: false })
-    expect(readToolCall(RENAME_SELECTION, { pipeline }).tool?.args).toEqual({ newName: '1.50' })
-    for (const reply of [CUT, DELETE.replace('</path>', '</pth>'), xml('delete_instance', '<target>a</target>')]) {
-      expect(readToolCall(reply, { pipeline })).toEqual({ tool: null, issues: expect.any(Array) })
+    for (const reply of [RENAME_SELECTION, CUT, xml('teleport', '<path>a</path>')]) {
+      expect(readToolCall(reply, { pipeline })).toEqual({ tool: parseToolXML(reply), issues: expect.any(Array) })
     }
+    expect(pipeline.stats().outcomes).toEqual({ call: 1, retry: 2, text: 0 })
   })
 
   test('lends its strategies, templates and limits', () => {
@@ -175,7 +177,7 @@ test("the cases of the orchestrator's tools give their first call, or none where
     const [first = null] = calls.map(({ name, args }) => ({ name, args: normalizeToolArgs(name, args) }))
     expect(tool && { name: tool.name, args: tool.args }, id).toEqual(first)
     // The policy takes these for text. The app did not, so each gets guidance.
-    const isOwed = outcome === 'text' && /^(unknown_tool|fenced_call_before_prose)$/.test(issues[0]?.code ?? '')
+    const isOwed = outcome === 'text' && /^(unknown_tool|call_only_quoted)$/.test(issues[0]?.code ?? '')
     expect(guidance !== undefined, id).toBe(outcome === 'retry' || isOwed)
   }
 })
@@ -207,7 +209,7 @@ test('no reply makes detection fail', () => {
       expect(guidance !== undefined, reply).toBe(pipeline.stats().outcomes.retry > before)
     }
   })
-  fc.assert(property, { seed: 5, numRuns: 1500 })
+  fc.assert(property, runs(1500))
 })
 
 test('a pipeline may have its tools in a record, with validators and with aliases', () => {

@@ -1,7 +1,7 @@
 import { MAX_LENGTH } from '../checks'
 import type { ParseOptions, XmlIssue } from '../parser/types'
 import { XmlCorrectionPipeline } from './pipeline'
-import { list, record, string } from './settings'
+import { attemptLimit, list, record, string } from './settings'
 import type { CorrectionGuidance } from './types'
 
 /** A chat message. A host's own messages may hold anything else: they pass through untouched. */
@@ -85,7 +85,7 @@ export class ConversationFlowManager<Message extends ChatMessage = ChatMessage> 
   /** Why the loop must stop, if it must. */
   get stopReason(): 'repeated_reply' | 'max_attempts' | undefined {
     if (this.repeated) return 'repeated_reply'
-    return this.attempts >= Math.max(1, this.pipeline.config.maxCorrectionAttempts) ? 'max_attempts' : undefined
+    return this.attempts >= attemptLimit(this.pipeline.config) ? 'max_attempts' : undefined
   }
 
   /** @internal Adds the answers to a failed attempt. */

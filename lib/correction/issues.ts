@@ -1,7 +1,7 @@
 // Questions about issues that the parser found. They also hold for issues that lack the optional fields.
 
 import { ENDED_EARLY } from '../parser/issues'
-import type { Severity, XmlIssue } from '../parser/types'
+import type { IssueLocation, Severity, XmlIssue } from '../parser/types'
 import { list, record, string } from './settings'
 
 /** Whether this fault alone makes the call unsafe to run. */
@@ -20,6 +20,15 @@ export function worstSeverity(issues: readonly XmlIssue[]): Severity {
   let worst: Severity = 'low'
   for (const { severity } of issues) if (RANK[severity] > RANK[worst]) worst = severity
   return worst
+}
+
+export function locate(text: string, startIndex: number, endIndex: number): IssueLocation {
+  let [line, lineStart] = [1, 0]
+  for (let at = text.indexOf('\n'); at >= 0 && at < startIndex; at = text.indexOf('\n', lineStart)) {
+    line++
+    lineStart = at + 1
+  }
+  return { startIndex, endIndex, line, column: startIndex - lineStart + 1 }
 }
 
 /** Issues can come back from storage or from a host's own detector. */

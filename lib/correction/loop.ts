@@ -17,6 +17,7 @@ import { type ChatMessage, ConversationFlowManager, type CorrectionMessage } fro
 import { assistantMessage, toolMessages, withIds } from './history'
 import { noCallIssue, withReminders } from './loop-wording'
 import { type AnyCorrection, XmlCorrectionPipeline } from './pipeline'
+import { askForCall } from './required-call'
 import { callable, flag, list, record } from './settings'
 import type { GuidanceStyle } from './types'
 
@@ -64,6 +65,8 @@ export interface CorrectionLoopResult<Message extends ChatMessage, Call = ToolCa
   calls: Call[]
   /** The last reply's prose. Empty when the loop gave up. */
   text: string
+  /** The calls that the last reply only quotes. They are not run. */
+  quotedCalls: Call[]
   /** The last reply's issues. */
   issues: XmlIssue[]
   /** How many times the model was asked. */
@@ -153,6 +156,7 @@ class Loop<Message extends ChatMessage> {
       const ids = this.noteFailure(reply)
       if (result.reason) return this.stop(result.reason, ids)
       if (!pipeline.corrects) return this.stop('disabled', ids)
+      if (result.outcome === 'text') Object.assign(result, askForCall(result))
       if (result.outcome === 'text') {
         const text = typeof reply === 'string' ? reply : reply.text
         result.issues.unshift(noCallIssue(text, isCut({ finishReason }), pipeline.parser.tools))
@@ -200,6 +204,7 @@ class Loop<Message extends ChatMessage> {
       reason,
       calls: [],
       text: '',
+      quotedCalls: last?.quotedCalls ?? [],
       issues: last?.issues ?? [],
       attempts: this.attempts,
       cleanHistory: [...this.messages],
@@ -244,7 +249,8 @@ class Loop<Message extends ChatMessage> {
 
   record(outcome: Outcome, reason: string): void {
     const { attempts, results, started, modelMs } = this
-    this.pipeline.recorder.loop({ outcome, reason, attempts, results, started, modelMs })
+    const { recorder, parser } = this.pipeline
+    recorder.loop({ outcome, reason, attempts, results, toolNames: parser.toolNames, started, modelMs })
   }
 
   private async ask(deadline: Deadline): Promise<ModelReply | MessageReply | undefined> {

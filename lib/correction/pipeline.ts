@@ -84,6 +84,7 @@ export class XmlCorrectionPipeline<Tools extends ToolRecord = any, Validates ext
     const { tools, model, onError, variant } = config
     this.parserOptions = { ...record('parserOptions', config.parserOptions ?? {}), tools } as Partial<ToolParserOptions>
     if (config.validate !== undefined) this.parserOptions.validate = config.validate
+    if (config.fences !== undefined) this.parserOptions.fences = config.fences
     this.parser = parserFor(this.parserOptions)
 
     this.shadow = flag('shadow', config.shadow ?? false)
@@ -128,7 +129,15 @@ export class XmlCorrectionPipeline<Tools extends ToolRecord = any, Validates ext
     const found = this.inspect(string('assistantMessage', assistantMessage), options)
     const result = this.corrects || this.shadow ? found : withoutRepairs(found, assistantMessage)
     this.profile.noteIssues(found.issues)
-    this.recorder.reply({ text: assistantMessage, result, attempt: 1, started, detected: this.recorder.now() })
+    const { toolNames } = this.parser
+    this.recorder.reply({
+      text: assistantMessage,
+      result,
+      toolNames,
+      attempt: 1,
+      started,
+      detected: this.recorder.now(),
+    })
     return found.issues
   }
 
@@ -279,18 +288,19 @@ export class XmlCorrectionPipeline<Tools extends ToolRecord = any, Validates ext
   ): AnyCorrection {
     const attempt = readAttempt(options)
     const text = textOf(reply)
+    const toolNames = options?.parser?.toolNames ?? this.parser.toolNames
     if (found.reason) {
-      this.recorder.reply({ text, result: found, attempt, started, detected, reason: found.reason })
+      this.recorder.reply({ text, result: found, toolNames, attempt, started, detected, reason: found.reason })
       return found
     }
     const unaided = rescued === found ? corrected : found
-    const result = this.corrects ? corrected : withoutRepairs(unaided, reply)
+    const result = this.corrects ? corrected : uncorrected(unaided, reply, options?.asBefore)
     this.profile.noteIssues(unaided.issues)
     if (this.corrects) {
       if (attempt > 1) this.profile.noteAnswer(options?.answers ?? this.levelAt(attempt - 1), result.outcome === 'call')
       if (result.outcome === 'retry') result.guidance = this.generate(this.analyze(result.issues, { attempt }))
     }
-    this.recorder.reply({ text, result: this.shadow ? corrected : result, attempt, started, detected })
+    this.recorder.reply({ text, result: this.shadow ? corrected : result, toolNames, attempt, started, detected })
     return result
   }
 
@@ -372,7 +382,15 @@ function sourceOf({ reply, rescued }: Reading): string | RepairedMessage {
   return rescued.strategy === undefined ? reply : rescued.message
 }
 
-/** What a pipeline that may not repair returns: the calls up to the first that needs a repair. */
+/** What a pipeline that does not correct returns. In a host that had a parser of its own, that parser decides. */
+function uncorrected(found: ParseResult, message: AnyCorrection['message'], asBefore?: ToolCall[]): AnyCorrection {
+  if (!asBefore) return withoutRepairs(found, message)
+  if (asBefore.length > 0) return { ...found, outcome: 'call', calls: asBefore, message }
+  if (found.outcome === 'text') return { ...found, message }
+  return { ...found, outcome: 'retry', calls: [], message, reason: 'disabled' }
+}
+
+/** The calls up to the first that needs a repair. */
 function withoutRepairs<Message>(found: ParseResult, message: Message): CorrectionResult<ToolCall, Message> {
   const firstRepaired = found.calls.findIndex((call) => call.repaired)
   if (firstRepaired === -1 && found.outcome !== 'retry') return { ...found, message }

@@ -21,6 +21,11 @@ export function readAttempt(options?: AttemptOptions): number {
   return count('attempt', options?.attempt ?? 1) || 1
 }
 
+/** The first reply is always taken, so 0 acts as 1. */
+export function attemptLimit({ maxCorrectionAttempts }: XmlCorrectionConfig): number {
+  return Math.max(1, maxCorrectionAttempts)
+}
+
 export function flag(name: string, value: unknown): boolean {
   if (typeof value !== 'boolean') throw wrongType(name, 'a boolean', value)
   return value

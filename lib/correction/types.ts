@@ -12,6 +12,12 @@ import type {
 } from '../parser/types'
 import type { Repairer } from './repairer'
 
+/** The kind of an issue: another name for `IssueType`. */
+export type XmlIssueType = IssueType
+
+/** A call's arguments, by name. */
+export type ToolParams = Readonly<Record<string, unknown>>
+
 /** How much the guidance says. `docs/correction.md` shows what each level adds. */
 export type GuidanceStyle = 'basic' | 'detailed' | 'comprehensive'
 
@@ -125,6 +131,8 @@ export interface XmlCorrectionOptions<
   tools?: Tools
   /** Runs the schemas' own validators, as in `ToolParser`. */
   validate?: Validates
+  /** `'run'` is for a prompt that teaches fenced calls, as in `ToolParser`. */
+  fences?: ToolParserOptions['fences']
   /** `ToolParser`'s other options. */
   parserOptions?: Omit<ToolParserOptions<Tools, Validates>, 'tools'>
   model?: Partial<ModelCorrectionSettings>
@@ -149,6 +157,8 @@ export interface AttemptOptions {
 export interface CorrectOptions extends ParseOptions, AttemptOptions {
   /** @internal Reads this reply in place of the pipeline's own parser. */
   parser?: Repairer
+  /** @internal What a pipeline that does not correct returns: the calls that the host's old parser gives. */
+  asBefore?: ToolCall[]
   /** @internal The level of the guidance that this reply answers. Other conversations may have moved it since. */
   answers?: GuidanceStyle
 }

@@ -5,9 +5,10 @@ import type { ParseOptions, ParseResult, ToolList, ToolRecord, XmlIssue } from '
 import { parserFor } from './default-tools'
 import { joinSuggestions } from './guidance'
 import { blocks, checkIssues, isCutOff } from './issues'
+import { nestingIssues } from './nesting'
 import { XmlCorrectionPipeline } from './pipeline'
 import { list, record, string } from './settings'
-import type { Suggestion, XmlCorrectionOptions } from './types'
+import type { Suggestion, ToolParams, XmlCorrectionOptions } from './types'
 
 /** How much of the line before a fault a contextual suggestion quotes. */
 const LEAD_IN = 60
@@ -45,9 +46,15 @@ export class XmlIssueDetector {
     return this.pipeline.detect(message, options)
   }
 
-  /** The faults in the markup of the calls, repairable or not. Names and values are not judged. */
+  /**
+   * The faults in the markup of the calls, repairable or not. Names and values are not judged. In a text with no call,
+   * the first tag that does not nest.
+   */
   validateTagStructure(content: string): ValidationResult {
-    const issues = this.pipeline.parser.read(string('content', content)).issues.filter(isStructural)
+    const found = this.pipeline.parser.read(string('content', content))
+    const issues = found.issues.filter(isStructural)
+    // A call's values may hold any markup.
+    if (issues.length === 0 && found.outcome === 'text') issues.push(...nestingIssues(content))
     return { valid: issues.length === 0, issues }
   }
 
@@ -55,7 +62,7 @@ export class XmlIssueDetector {
    * Checks parsed arguments against the tool's schema. With no tool named, each argument given is taken as required
    * and must not be blank. The issues' locations are in a call made from `params`.
    */
-  checkParameterCompleteness(params: Readonly<Record<string, unknown>>, toolName?: string): CompletenessResult {
+  checkParameterCompleteness(params: ToolParams, toolName?: string): CompletenessResult {
     const given = Object.entries(record('params', params))
     const { issues } =
       toolName === undefined

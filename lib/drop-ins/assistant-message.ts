@@ -5,6 +5,8 @@ import { clineReader } from './cline-reader'
 import { plainBlocks } from './plain-blocks'
 
 export interface AssistantMessageOptions extends HostNames {
+  /** For a reply that is streaming: keeps every call partial, so that none runs before `finishAssistantMessage`. */
+  hold?: boolean
   /** For a finished reply: makes the safe repairs, leaves an unsafe call partial, and gives a mere mention as text. */
   correct?: boolean
   /** With `correct`: why the model stopped. Pass it whenever you have it. */
@@ -31,7 +33,13 @@ export function parseAssistantMessageV2<Name extends string = string, Param exte
 export function parseAssistantMessageV2(text: string, options?: AssistantMessageOptions): AssistantMessageContent[] {
   checkText('text', text)
   if (options !== undefined && typeof options !== 'object') throw wrongType('options', 'an object', options)
-  return options?.correct ? correctedBlocks(text, options) : plainBlocks(text, options)
+  const blocks = options?.correct ? correctedBlocks(text, options) : plainBlocks(text, options)
+  return options?.hold ? held(blocks) : blocks
+}
+
+function held(blocks: AssistantMessageContent[]): AssistantMessageContent[] {
+  for (const block of blocks) if (block.type === 'tool_use') block.partial = true
+  return blocks
 }
 
 function correctedBlocks(text: string, options: AssistantMessageOptions): AssistantMessageContent[] {
@@ -46,7 +54,5 @@ function correctedBlocks(text: string, options: AssistantMessageOptions): Assist
   if (preview) blocks.push(...textBlocks(text.slice(end, broken.start)), preview)
   // The parser gives no call after a broken one. The host still shows them, so the rest is split as Cline splits it.
   const rest = text.slice(preview ? broken.end : end)
-  const later = rest.trim() ? plainBlocks(rest, options) : []
-  for (const block of later) if (block.type === 'tool_use') block.partial = true
-  return blocks.concat(later)
+  return rest.trim() ? blocks.concat(held(plainBlocks(rest, options))) : blocks
 }

@@ -13,7 +13,7 @@ export interface ToolUse<Name extends string = string, Param extends string = st
   type: 'tool_use'
   name: Name
   params: Partial<Record<Param, string>>
-  /** True until the tool's closing tag has come. Do not run a partial call. */
+  /** True until the tool's closing tag has come, and always with `hold`. Do not run a partial call. */
   partial: boolean
   /** Eight random URL-safe characters, new at every parse. Not a secret. */
   call_id: string

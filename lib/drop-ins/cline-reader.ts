@@ -13,12 +13,15 @@ import { type Fault, placeholder, type Reading, refuse } from './refusal'
 
 /** The part of JSON Schema that the preset uses. */
 interface Schema {
-  properties: Record<string, object>
+  properties: Record<string, { type?: string; anyOf?: object[] }>
   required: string[]
   anyOf?: { required: string[] }[]
 }
 
 const NO_OPTIONS = {}
+const STRING = { type: 'string' }
+/** Any tool takes it, and it changes nothing that the tool does. */
+const CHECKLIST = { open: '<task_progress>', close: '</task_progress>' }
 
 /** Cline passes its names at every call, and they seldom change. */
 const lastReaders = new WeakMap<object, { key: string; reader: ClineReader }>()
@@ -31,7 +34,9 @@ export function clineReader(names: HostNames, options: Partial<ToolParserOptions
 }
 
 export class ClineReader {
-  readonly parser: ToolParser
+  private readonly parser: ToolParser
+  private readonly options: ToolParserOptions<ToolDefinition[]>
+  private checklistParser?: ToolParser
   private readonly params: ReadonlySet<string>
   /** The host's parameters that Cline does not have. One of them may hold the others, as Roo Code's `<args>` does. */
   private readonly ownParams: readonly string[]
@@ -51,27 +56,32 @@ export class ClineReader {
       return { name, parameters: this.ownParams.length > 0 ? { properties: schema.properties } : schema }
     })
     const aliases = aliasesAmong(options.aliases, tools)
-    this.parser = new ToolParser({ ...options, tools, aliases, bareText, layouts: true })
+    // Cline's prompt teaches tags, so bare JSON or a Python list is part of an answer.
+    this.options = { ...options, tools, aliases, bareText, layouts: true, unmarked: 'never' }
+    this.parser = new ToolParser(this.options)
   }
 
   /** One of Cline's tools keeps its schema and gains the host's own parameters. Another tool takes any, as a string. */
   private schemaOf(name: string): Schema {
-    const strings = (params: Iterable<string>) =>
-      Object.fromEntries([...params].map((key) => [key, { type: 'string' }]))
+    const strings = (params: Iterable<string>) => Object.fromEntries([...params].map((key) => [key, STRING]))
     const preset = presets.cline.find((tool) => tool.name === name)?.parameters as Schema | undefined
     if (!preset) return { properties: strings(this.params), required: [] }
     const schema = name === 'attempt_completion' ? withResponse(preset) : preset
     const isKnown = (param: string) => this.params.has(param)
     const anyOf = schema.anyOf?.filter(({ required }) => required.every(isKnown))
     return {
-      properties: { ...schema.properties, ...strings(this.ownParams) },
+      properties: { ...orText(schema.properties), ...strings(this.ownParams) },
       required: schema.required.filter(isKnown),
       anyOf: anyOf?.length ? anyOf : undefined,
     }
   }
 
+  get toolNames(): readonly string[] {
+    return this.parser.toolNames
+  }
+
   read(reply: string, options: ParseOptions): Reading {
-    const reading = this.parser.parse(reply, options) as Reading
+    const reading = this.parse(reply, options)
     const { broken, calls } = reading.layout
     // All after the place of a cut is the value that it fell in.
     if (broken && reading.issues.some(isCutOff)) broken.end = reply.length
@@ -81,6 +91,18 @@ export class ClineReader {
       if (fault) return refuse(reading, index, fault, reply)
     }
     return reading
+  }
+
+  /** Models often write their checklist beside the call. It is then read as reasoning is: no argument, and no prose. */
+  private parse(reply: string, options: ParseOptions): Reading {
+    const reading = this.parser.parse(reply, options) as Reading
+    if (reading.outcome === 'call' || !reply.includes(CHECKLIST.open)) return reading
+    const { markers } = this.options
+    const reasoning = [...(markers?.reasoning ?? []), CHECKLIST]
+    this.checklistParser ??= new ToolParser({ ...this.options, markers: { ...markers, reasoning } })
+    const again = this.checklistParser.parse(reply, options) as Reading
+    const isBetter = again.calls.length > reading.calls.length && again.layout.calls.every(({ closed }) => closed)
+    return isBetter ? again : reading
   }
 
   private lacks({ name, args, dialect }: ToolCall, { argumentTags }: CallLayout): Fault | undefined {
@@ -94,11 +116,15 @@ export class ClineReader {
   }
 
   /** The parameters that the call could still take. */
-  absentParams({ name, args }: ToolCall): string[] {
+  absentParams({ name, args }: Pick<ToolCall, 'name' | 'args'>): string[] {
     const { properties, anyOf = [] } = this.schemas.get(name)!
     const settled = anyOf.flatMap(({ required }) => required)
     const isAbsent = (param: string) => this.params.has(param) && !Object.hasOwn(args, param)
     return Object.keys(properties).filter((param) => isAbsent(param) && !settled.includes(param))
+  }
+
+  requires(tool: string, param: string): boolean {
+    return this.schemas.get(tool)!.required.includes(param)
   }
 
   /** The safe calls, each after the text before it. The text starts at `from`. */
@@ -135,6 +161,15 @@ export class ClineReader {
     }
     return block
   }
+}
+
+/** Cline's parameters are strings, which its handlers check. The types serve only to read JSON and other markups. */
+function orText(properties: Schema['properties']): Schema['properties'] {
+  const widened = Object.entries(properties).map(([param, schema]) => [
+    param,
+    schema.type === 'string' ? schema : { anyOf: [schema, STRING] },
+  ])
+  return Object.fromEntries(widened)
 }
 
 /** Each set of parameters that is enough for a call. */

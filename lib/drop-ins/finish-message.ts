@@ -1,125 +1,107 @@
 import { checkText, wrongType } from '../checks'
+import { correctForHost, type HostOptions, type HostVerdict } from '../correction/host-loop'
 import { XmlCorrectionPipeline } from '../correction/pipeline'
-import { Finish, finishOf } from '../parser/finish'
+import { askForCall } from '../correction/required-call'
 import type { ParseOptions } from '../parser/types'
-import { type AfterCalls, readAfterCalls } from './after-calls'
 import { type AssistantMessageContent, type HostNames, textBlocks, type ToolUse } from './blocks'
+import { isCutCall, withoutCutCall } from './cline-cuts'
 import { type ClineReader, clineReader } from './cline-reader'
 import { type PlacedCall, plainBlocks } from './plain-blocks'
-import { mayBeCut, type Reading, refuse } from './refusal'
+import type { Reading } from './refusal'
 
-export interface FinishOptions extends HostNames, ParseOptions {
-  /** The host's index into the plain `parseAssistantMessageV2(reply)`: it has finished with the blocks before it. */
-  presented: number
-  /** Gives the guidance, the telemetry and the rollout. The tools are those of `toolNames`, not the pipeline's. */
-  pipeline?: XmlCorrectionPipeline
-  /** Which of the model's attempts this reply is. The guidance says more with each. Default 1. */
-  attempt?: number
-}
+export interface FinishOptions extends HostNames, HostOptions {}
 
-export interface FinishedMessage<Name extends string = string, Param extends string = string> {
-  /** The presented blocks as they were, then the rest corrected. None of the rest is partial, and each call is safe. */
+export interface FinishedMessage<Name extends string = string, Param extends string = string> extends HostVerdict {
+  /** The text before the first streamed call as it was, then the rest corrected. None is partial: run each call. */
   blocks: AssistantMessageContent<Name, Param>[]
-  /** When a call was meant but does not run: the text to send to the model, also if other calls ran. */
-  guidance?: string
-  /** The call that the host was previewing, if it is not the next to run. Close its preview. */
+  /** The call that the host was previewing, unless it runs next just as it was shown. Close its preview first. */
   withdrawn?: ToolUse<Name, Param>
 }
 
-/** Where they are optional, a call does no harm without these, so it may run although a cut may have taken them. */
-const DISPENSABLE = new Set(
-  'task_progress timeout start_line end_line recursive file_pattern options command'.split(' '),
-)
-const MAX_MISSED = 3
+const PRESENTED_IS_GONE =
+  'options.presented is gone: stream with parseAssistantMessageV2(text, { hold: true }), so that no call runs before ' +
+  'this verdict, and leave presented out. See docs/migrating.md#cline'
 
 let defaultPipeline: XmlCorrectionPipeline | undefined
 
 /**
- * Corrects a reply when its stream has ended, for a host that runs calls as they stream in, as Cline does. No call that
- * ran comes back again, or is reported as not run. Call it while no block is being presented.
+ * The verdict on a reply whose stream has ended, for a host that streamed it with `hold`, and so has run nothing yet.
+ * The tools are those of `toolNames`, not the pipeline's.
  *
  * @example
- * finishAssistantMessage('<read_file>\n<path>a.ts\n</read_file>', { presented: 0 }).blocks
+ * finishAssistantMessage('<read_file>\n<path>a.ts\n</read_file>').blocks
  * // [{ type: 'tool_use', name: 'read_file', params: { path: 'a.ts' }, partial: false, … }]
  */
 export function finishAssistantMessage<Name extends string = string, Param extends string = string>(
   reply: string,
-  options: FinishOptions & { toolNames?: readonly Name[] },
+  options?: FinishOptions & { toolNames?: readonly Name[] },
 ): FinishedMessage<Name, Param>
 /** For a host whose list of names is `string[]`: the type arguments name the types of its blocks. */
 export function finishAssistantMessage<Name extends string = string, Param extends string = string>(
   reply: string,
-  options: FinishOptions,
+  options?: FinishOptions,
 ): FinishedMessage<Name, Param>
-export function finishAssistantMessage(reply: string, options: FinishOptions): FinishedMessage {
+export function finishAssistantMessage(reply: string, options: FinishOptions = {}): FinishedMessage {
   checkText('reply', reply)
   if (!options || typeof options !== 'object') throw wrongType('options', 'an object', options)
-  const { presented, finishReason, attempt } = options
+  // A host that still passes it has run calls while they streamed, and would run them again.
+  if ('presented' in options) throw new TypeError(PRESENTED_IS_GONE)
   const pipeline = options.pipeline ?? (defaultPipeline ??= new XmlCorrectionPipeline({ tools: [] }))
   if (!(pipeline instanceof XmlCorrectionPipeline)) throw wrongType('pipeline', 'an XmlCorrectionPipeline', pipeline)
+
   const placed: PlacedCall[] = []
-  const plain = plainBlocks(reply, options, placed)
-  checkPresented(presented, plain.length)
-
-  const kept = plain.slice(0, presented)
-  const ran = placed.slice(0, kept.filter(({ type }) => type === 'tool_use').length)
-  const next: PlacedCall | undefined = placed[ran.length]
-  const shown = kept.at(-1)?.type === 'text' ? (next?.start ?? reply.length) : (ran.at(-1)?.end ?? 0)
+  const streamed = plainBlocks(reply, options, placed)
   const reader = clineReader(options, pipeline.parserOptions)
-
-  let missed: AfterCalls['missed'] = []
-  const repair = (text: string, ending: ParseOptions = {}) => {
-    // A strategy may rewrite only what the host has not seen.
-    if (!text.startsWith(reply.slice(0, shown))) {
-      return { ...reader.read(text, ending), outcome: 'retry' as const, calls: [], message: text }
-    }
-    const found = readAfterCalls(reader, text, ran, ending)
-    if (text === reply) missed = found.missed
-    return { ...withoutCutCall(found.reading, text, ending, reader), message: text }
-  }
-  const result = pipeline.correct(reply, { finishReason, attempt, parser: { repair } })
+  const repair = (text: string, ending: ParseOptions = {}) => ({
+    ...askForCall(withoutCutCall(reader.read(text, ending), text, ending, reader)),
+    message: text,
+  })
+  const ranBefore = pipeline.corrects ? undefined : placed.filter((call) => !isCutCall(call, reply, options, reader))
+  const uncorrected = ranBefore?.map(({ block: { name, params }, start, end }) => ({ name, args: params, start, end }))
+  const { result, verdict } = correctForHost(
+    pipeline,
+    reply,
+    options,
+    { repair, toolNames: reader.toolNames },
+    uncorrected,
+  )
   if (result.error !== undefined) throw result.error
 
-  const { calls, layout, message } = result as typeof result & Reading
+  const reading = result as typeof result & Reading
+  const [previewed] = placed
+  const shown = previewed && streamed[0].type === 'text' ? streamed.slice(0, 1) : []
+  const rest = ranBefore
+    ? streamed.slice(shown.length, streamed.length - (placed.length - ranBefore.length)).map(completed)
+    : correctedBlocks(reader, reading, reply.slice(0, previewed?.start ?? 0))
+
+  const stop = reading.layout.broken
+  if (verdict.guidance && stop && placed.some(({ start }) => start >= stop.end)) {
+    verdict.guidance += '\n\nThe calls after that one were not run either.'
+  }
+  const withdrawn = previewed && !isSameCall(previewed.block, rest[0]) && { ...previewed.block, partial: true }
+  return { blocks: [...shown, ...rest], ...verdict, ...(withdrawn && { withdrawn }) }
+}
+
+/** The safe calls and the text around them, but for the text that the host has `shown`. */
+function correctedBlocks(
+  reader: ClineReader,
+  reading: Reading & { message: string },
+  shown: string,
+): AssistantMessageContent[] {
+  const { calls, layout, message } = reading
+  // A strategy may have rewritten that text too.
+  const from = message.startsWith(shown) ? shown.length : 0
   const stop = layout.calls[calls.length] ?? layout.broken
-  const lastText = message.slice(Math.max(shown, calls.at(-1)?.end ?? 0), stop?.start)
-  const blocks = kept.concat(reader.blocks(message, result as Reading, shown), textBlocks(lastText))
-
-  const notes = pipeline.corrects ? missedNotes(missed, pipeline, attempt) : []
-  if (result.guidance) notes.push(result.guidance)
-  if (result.guidance && stop && placed.some(({ start }) => start >= stop.end)) {
-    notes.push('The calls after that one were not run either.')
-  }
-  const isPreviewed = next && next.block === plain[presented]
-  const runsNext = isPreviewed && calls[0]?.name === next.block.name && calls[0].end > next.start
-  return {
-    blocks,
-    ...(notes.length > 0 && { guidance: notes.join('\n\n') }),
-    ...(isPreviewed && !runsNext && { withdrawn: { ...next.block, partial: true } }),
-  }
+  const lastText = message.slice(Math.max(from, calls.at(-1)?.end ?? 0), stop?.start)
+  return reader.blocks(message, reading, from).concat(textBlocks(lastText))
 }
 
-function checkPresented(presented: unknown, count: number): void {
-  if (typeof presented !== 'number') throw wrongType('options.presented', 'a number', presented)
-  if (Number.isInteger(presented) && presented >= 0 && presented <= count) return
-  throw new RangeError(
-    `options.presented must be a whole number from 0 to ${count}, the reply's blocks, not ${presented}`,
-  )
+function completed(block: AssistantMessageContent): AssistantMessageContent {
+  return { ...block, partial: false }
 }
 
-/** Cline's chunks carry no finish reason, and a cut between two parameters looks like a forgotten closing tag. */
-function withoutCutCall(reading: Reading, reply: string, options: ParseOptions, reader: ClineReader): Reading {
-  const index = reading.calls.length - 1
-  if (index < 0 || reading.layout.calls[index].closed || finishOf(options) === Finish.Stop) return reading
-  const call = reading.calls[index]
-  const lost = reader.absentParams(call).find((param) => !DISPENSABLE.has(param))
-  return lost && !reply.slice(call.end).trim() ? refuse(reading, index, mayBeCut(call.name, lost), reply) : reading
-}
-
-/** Each is worded alone, since guidance is about one call. */
-function missedNotes(missed: AfterCalls['missed'], pipeline: XmlCorrectionPipeline, attempt?: number): string[] {
-  const notes = missed.slice(0, MAX_MISSED).map((issues) => pipeline.generate(pipeline.analyze(issues(), { attempt })))
-  if (missed.length > MAX_MISSED)
-    notes.push(`Of the calls after those, ${missed.length - MAX_MISSED} more went unnoticed.`)
-  return notes
+/** Cline writes a file through the editor that its preview opened, so another path must not inherit that editor. */
+function isSameCall({ name, params }: ToolUse, next: AssistantMessageContent | undefined): boolean {
+  if (next?.type !== 'tool_use' || next.name !== name) return false
+  return Object.keys({ ...params, ...next.params }).every((param) => params[param] === next.params[param])
 }

@@ -1,6 +1,7 @@
 // For a call that the parser finds sound, but that one host must not run.
 
 import { clip } from '../correction/clip'
+import { locate } from '../correction/issues'
 import { WORDINGS } from '../parser/issues'
 import type { ReplyLayout } from '../parser/layout'
 import type { ParseResult, ToolCall, XmlIssue } from '../parser/types'
@@ -41,32 +42,24 @@ export function mayBeCut(tool: string, argument: string): Fault {
   }
 }
 
+export function wordsOf({ code, argument, words, detail = '', tools = '' }: Fault, tool: string): [string, string] {
+  if (words) return words
+  const names = { call: `the ${tool} call`, name: JSON.stringify(tool), argument: JSON.stringify(argument) }
+  return WORDINGS[code].words({ ...names, hasArgument: argument !== undefined, detail, tools })
+}
+
 export function toIssue(fault: Fault, { name, dialect, start, end }: Place, reply: string): XmlIssue {
-  const { code, argument, example, detail = '', tools = '' } = fault
-  const { type = 'ambiguous_call', confidence = 1, words } = WORDINGS[code] ?? {}
+  const { code, argument, example } = fault
+  const { type = 'ambiguous_call', confidence = 1 } = WORDINGS[code] ?? {}
   const tool = clip(name, MAX_NAME)
-  const [description, suggestion] =
-    fault.words ??
-    words({
-      call: `the ${tool} call`,
-      argument: JSON.stringify(argument),
-      hasArgument: argument !== undefined,
-      name: JSON.stringify(tool),
-      detail,
-      tools,
-    })
-  let [line, lineStart] = [1, 0]
-  for (let at = reply.indexOf('\n'); at >= 0 && at < start; at = reply.indexOf('\n', lineStart)) {
-    line++
-    lineStart = at + 1
-  }
+  const [description, suggestion] = wordsOf(fault, tool)
   return {
     id: `${code}-at-${start}`,
     type,
     severity: 'high',
     repairable: false,
     confidence,
-    location: { startIndex: start, endIndex: end, line, column: start - lineStart + 1 },
+    location: locate(reply, start, end),
     description: description[0].toUpperCase() + description.slice(1),
     suggestion,
     originalContent: reply.slice(start, Math.min(end, start + MAX_QUOTE)),

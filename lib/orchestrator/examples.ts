@@ -1,7 +1,7 @@
-// The arguments of the call that guidance shows the model.
+// What guidance shows the model of a refused call.
 
-import { placeholder } from '../drop-ins/refusal'
-import type { ToolCall } from '../parser/types'
+import { placeholder, wordsOf } from '../drop-ins/refusal'
+import type { ToolCall, XmlIssue } from '../parser/types'
 import { type Schema, signatures } from './signatures'
 
 /** The call's known arguments, with placeholders for the `doubtful` ones and for required ones that it lacks. */
@@ -17,6 +17,23 @@ export function exampleArgs(
     else if (args[argument] !== undefined) example[argument] = args[argument]
   }
   return example
+}
+
+/** An example that is the refused call itself, spaces aside, teaches nothing. */
+export function withoutEcho(issue: XmlIssue, written: string): XmlIssue {
+  const { example, ...rest } = issue
+  const squeezed = (text: string) => text.replace(/\s+/g, '')
+  const isEcho = example && written.length < 2 * example.length && squeezed(written) === squeezed(example)
+  return isEcho ? rest : issue
+}
+
+/** The schema that reads an enum also lets other spellings through, which the model need not hear of. */
+export function withPresetValues(issue: XmlIssue): XmlIssue {
+  const { code, tool = '', argument = '' } = issue
+  const values = code === 'not_in_enum' && signatures.get(tool)?.properties.get(argument)?.enum
+  if (!values) return issue
+  const detail = values.map((value) => JSON.stringify(value)).join(', ')
+  return { ...issue, suggestion: wordsOf({ code, argument, detail }, tool)[1] }
 }
 
 /** A value of the schema's shape, made of placeholders. */

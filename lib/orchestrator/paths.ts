@@ -26,6 +26,11 @@ export function splitPath(untrimmed: string): { parent: string; name: string } {
   return { parent: path.slice(0, Math.max(dot, 0)), name }
 }
 
+/** Studio leaves out the leading `game.`, and models write it. */
+export function isSamePath(a: string, b: string): boolean {
+  return a === b || a === `game.${b}` || b === `game.${a}`
+}
+
 export function isScriptPath(path: string): boolean {
   return /\.luau?$/i.test(path.trim()) || path.trim().startsWith('game.')
 }

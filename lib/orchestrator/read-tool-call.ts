@@ -1,25 +1,20 @@
-import { wrongType } from '../checks'
+import { MAX_LENGTH, wrongType } from '../checks'
+import { correctForHost, type HostOptions, type HostVerdict } from '../correction/host-loop'
 import { XmlCorrectionPipeline } from '../correction/pipeline'
-import type { ParsedTool } from '../drop-ins/tool-xml'
+import { type ParsedTool, parseToolXML } from '../drop-ins/tool-xml'
 import type { CallLayout } from '../parser/layout'
-import type { ParseOptions, ToolCall, XmlIssue } from '../parser/types'
+import type { ToolCall, XmlIssue } from '../parser/types'
 import { presets } from '../presets'
 import { part } from '../tape'
 import { Reader } from './reader'
 
-export interface ReadOptions extends ParseOptions {
-  /** Gives the guidance, the telemetry and the rollout. If it was made with `tools`, only those are read. */
-  pipeline?: XmlCorrectionPipeline
-  /** Which of the model's attempts this reply is. The guidance says more with each. Default 1. */
-  attempt?: number
-}
+/** If the pipeline was made with `tools`, only those are read. */
+export interface ReadOptions extends HostOptions {}
 
-export interface ReadResult {
+export interface ReadResult extends HostVerdict {
   /** The first call, repaired and normalised, or `null` when it is not safe or none was meant. */
   tool: ParsedTool | null
   issues: XmlIssue[]
-  /** When a call was meant but is not safe: the text to send to the model. */
-  guidance?: string
   /** The safe calls after the first, when there are any. */
   laterTools?: ParsedTool[]
   /** The reply with its repairs made, when `tool` is set and it needed any. */
@@ -39,25 +34,35 @@ export function readToolCall(reply: string | null | undefined, options: ReadOpti
   const text = reply ?? ''
   if (typeof text !== 'string') throw wrongType('reply', 'a string', text)
   if (!options || typeof options !== 'object') throw wrongType('options', 'an object', options)
-  const { finishReason, attempt } = options
   const pipeline = options.pipeline ?? (defaultPipeline ??= new XmlCorrectionPipeline({ tools: presets.orchestrator }))
-  const parser = readerOf(pipeline)
+  const reader = readerOf(pipeline)
+  if (!pipeline.corrects) return readAsBefore(pipeline, text, options, reader)
 
-  const { calls, issues, guidance, message, strategy, error, layout } = pipeline.correct(text, {
-    finishReason,
-    attempt,
-    parser,
-  })
+  const { result, verdict } = correctForHost(pipeline, text, options, reader)
+  const { calls, issues, message, strategy, error, layout } = result
   const source = strategy === undefined ? text : message
   const [tool = null, ...laterTools] = calls.map((call, index) => toParsedTool(call, layout!.calls[index], source))
   return {
     tool,
     issues,
-    ...(guidance && { guidance }),
+    ...verdict,
     ...(laterTools.length > 0 && { laterTools }),
     ...(tool && message !== text && { repairedReply: message }),
     ...(error !== undefined && { error }),
   }
+}
+
+/** The app's old reading. It is given no finish reason, since the app never ran an unclosed call. */
+function readAsBefore(pipeline: XmlCorrectionPipeline, text: string, options: ReadOptions, reader: Reader): ReadResult {
+  const tool = text.length > MAX_LENGTH ? null : parseToolXML(text)
+  // The app answers any other name with an error, so that is no call in the totals.
+  const calls = tool && reader.knows(tool.name) ? [tool] : []
+  const placed = calls.map(({ name, args, prefixText, suffixText }) => {
+    return { name, args, start: prefixText.length, end: text.length - suffixText.length }
+  })
+  const { result, verdict } = correctForHost(pipeline, text, options, reader, placed)
+  const { issues, error } = result
+  return error === undefined ? { tool, issues, ...verdict } : { tool: null, issues, ...verdict, error }
 }
 
 function readerOf(pipeline: XmlCorrectionPipeline): Reader {

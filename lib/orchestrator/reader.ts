@@ -1,7 +1,9 @@
 // Reads a reply as the app needs it read: more lenient than the preset about spellings, stricter about what is absent.
 
 import { aliasesAmong } from '../correction/aliases'
-import { blocks, isCutOff } from '../correction/issues'
+import { blocks, isCutOff, locate } from '../correction/issues'
+import { onlyQuotedIssue } from '../correction/quoted-wording'
+import { askForCall } from '../correction/required-call'
 import { type Fault, type Reading, refuse, toIssue } from '../drop-ins/refusal'
 import { coercePrimitive, parseXmlObject } from '../drop-ins/tool-xml'
 import { Finish, finishOf } from '../parser/finish'
@@ -10,7 +12,7 @@ import { ToolParser } from '../parser/tool-parser'
 import { plainTools } from '../parser/tools'
 import type { ParseOptions, ToolCall, ToolParserOptions } from '../parser/types'
 import { presets } from '../presets'
-import { exampleArgs } from './examples'
+import { exampleArgs, withoutEcho, withPresetValues } from './examples'
 import { normalizeToolArgs } from './normalize'
 import { readingTool } from './reading-tools'
 import { findFault } from './refusals'
@@ -42,7 +44,7 @@ export class Reader {
 
   repair(reply: string, options?: ParseOptions): Repaired {
     const found = this.parser.repair(reply, options) as Repaired
-    if (found.outcome === 'text') return this.withAttemptInProse(found, reply)
+    if (found.outcome === 'text') return this.withAttemptInProse(askForCall(found), reply)
 
     const hasStopped = finishOf(options) === Finish.Stop
     const reading = { ...found, calls: [] as ToolCall[] }
@@ -53,30 +55,41 @@ export class Reader {
       reading.calls.push(call)
       const fault = this.unknown(call.name) ?? findFault({ call, written, layout, reading: found, hasStopped })
       if (!fault) continue
-      if (fault.code !== 'unknown_tool') {
-        // An argument that a cut may have taken may as well not have been meant.
-        const shown = exampleArgs(call, fault.words ? undefined : fault.argument)
-        fault.example = this.parser.sketch({ name: call.name, args: shown }, call)
+      // Shown its cut call with a closing tag, a model would copy that, and so lose what the cut took.
+      if (fault.code !== 'unknown_tool' && fault.code !== 'unfinished_call') {
+        fault.example = this.parser.sketch({ name: call.name, args: exampleArgs(call, fault.argument) }, call)
       }
       return { ...refuse(reading, index, fault, reply), message: reply }
     }
-    return found.layout.broken ? this.withFullExample(reading, found.layout.broken, reply) : reading
+    if (!found.layout.broken) return reading
+    const refused = this.withFullExample(reading, found.layout.broken, reply)
+    const written = reply.slice(found.layout.broken.start, found.layout.broken.end)
+    return { ...refused, issues: refused.issues.map((issue) => withPresetValues(withoutEcho(issue, written))) }
+  }
+
+  get toolNames(): readonly string[] {
+    return this.parser.toolNames
+  }
+
+  knows(tool: string): boolean {
+    return this.toolNames.includes(tool)
   }
 
   private unknown(name: string): Fault | undefined {
-    const { toolNames } = this.parser
-    return toolNames.includes(name) ? undefined : { code: 'unknown_tool', tools: toolNames.join(', ') }
+    return this.knows(name) ? undefined : { code: 'unknown_tool', tools: this.toolNames.join(', ') }
   }
 
   /** The app ran a call in a code fence, and named a tool that it did not know. Each is owed more than its general hint. */
   private withAttemptInProse(found: Repaired, reply: string): Repaired {
+    if (found.outcome !== 'text') return found
     const { elements, argumentTags } = found.layout
-    const fenced = elements.find(({ name }) => !this.unknown(name)) ?? elements.find(({ name }) => WRAPPER.test(name))
+    const fenced = elements.find(({ name }) => this.knows(name)) ?? elements.find(({ name }) => WRAPPER.test(name))
     // HTML's `<details><summary>` is no call.
     const element = fenced ?? elements.find(({ name, child }) => name !== 'details' && argumentTags.includes(child))
     if (!element) return found
-    const fault = fenced ? { code: 'fenced_call_before_prose' } : this.unknown(element.name)!
-    const issue = toIssue(fault, WRAPPER.test(element.name) ? { ...element, name: 'tool' } : element, reply)
+    const issue = fenced
+      ? onlyQuotedIssue({ location: locate(reply, fenced.start, fenced.end) })
+      : toIssue(this.unknown(element.name)!, element, reply)
     return { ...found, outcome: 'retry', issues: [...found.issues, issue] }
   }
 

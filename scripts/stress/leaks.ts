@@ -60,7 +60,7 @@ export const KEEPERS: Record<string, (reply: string) => unknown> = {
   },
   parseToolXML: (reply) => parseToolXML(reply)?.args.path,
   parseAssistantMessageV2: (reply) => pathIn(parseAssistantMessageV2(reply)),
-  finishAssistantMessage: (reply) => pathIn(finishAssistantMessage(reply, { presented: 0 }).blocks),
+  finishAssistantMessage: (reply) => pathIn(finishAssistantMessage(reply).blocks),
   XMLOutputParser: (reply) => new XMLOutputParser().extract(reply, 'path').content,
   readToolCall: (reply) => readToolCall(reply.replaceAll('write_to_file', 'open_or_create_script')).tool?.args.path,
 }

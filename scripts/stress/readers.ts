@@ -102,7 +102,7 @@ export const READERS: Record<string, (reply: string) => unknown> = {
   toStringArrayFlexible,
   parseAssistantMessageV2: (reply) => parseAssistantMessageV2(reply),
   'parseAssistantMessageV2 with correct': (reply) => parseAssistantMessageV2(reply, { correct: true }),
-  finishAssistantMessage: (reply) => finishAssistantMessage(reply, { presented: 0 }),
+  finishAssistantMessage: (reply) => finishAssistantMessage(reply),
   'XMLOutputParser.extract': (reply) => phases.extract(reply, 'think'),
   'XMLOutputParser.extractAll': (reply) => phases.extractAll(reply, 'path'),
   'ToolParser.parse': (reply) => parser.parse(reply),

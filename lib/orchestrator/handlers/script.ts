@@ -1,6 +1,6 @@
 import { editFile } from '../edits/file'
 import { toEditArray } from '../edits/payload'
-import { buildPath, isScriptPath, splitPath } from '../paths'
+import { buildPath, isSamePath, isScriptPath, splitPath } from '../paths'
 import type { Edit, EditFile, HandlerCall, MapResult, ObjectOp } from '../types'
 import { ifString, isRecord } from '../values'
 import { miss, propose } from './results'
@@ -37,7 +37,7 @@ function recordEdit({ extras }: HandlerCall, path: string, baseText: string, edi
 /** The active script's text, if `path` names it. */
 function activeText({ input }: HandlerCall, path: string): string | undefined {
   const script = input.context?.activeScript
-  return script?.path === path ? script.text : undefined
+  return script && isSamePath(script.path, path) ? script.text : undefined
 }
 
 export function openOrCreateScript(call: HandlerCall): MapResult {
