@@ -41,12 +41,10 @@ describe('an esbuild bundle', () => {
 
   test('runs the Cline example, which recovers from each bad reply', async () => {
     const lines = (await bundleAndRun('src/main.ts')).trim().split('\n')
-    expect(lines.filter((line) => /^(?!model:|>)./.test(line) || line.endsWith('was not run.'))).toEqual([
-      'ran read_file greet.js',
-      'closed the preview of write_to_file',
+    expect(lines.filter((line) => /^(?!>)./.test(line) || line.endsWith('was not run.'))).toEqual([
       '> Your write_to_file call was not run.',
+      'ran read_file greet.js',
       'ran write_to_file greet.js',
-      '> Your list_files call was not run.',
       'ran attempt_completion',
       'result: Fixed the typo in greet.js.',
       'greet.js: console.log("hello")',
@@ -61,14 +59,16 @@ describe('an esbuild bundle', () => {
   })
 })
 
-test('the code of the migration steps is the code of the examples', () => {
+test.for([
+  ['src/core/task/index.ts', 'examples/cline-loop/task.ts'],
+  ['src/core/task/tools/subagent/SubagentRunner.ts', 'examples/cline-loop/subagent.ts'],
+])("the lines that the guide adds to Cline's %s are those of %s", ([file, example]) => {
   const guide = readFileSync(join(root, 'docs/migrating.md'), 'utf8')
-  const steps = [...guide.matchAll(/^ *```diff\n *@@ (\S+) @@\n([^]*?)^ *```/gm)]
-  expect(steps).toHaveLength(guide.split('```diff').length - 1)
-  const squeezed = (code: string) => code.replace(/\s+/g, ' ').trim()
-  for (const [, file, diff] of steps) {
-    const source = squeezed(readFileSync(join(root, file), 'utf8'))
-    const after = diff.replace(/^ *-.*\n/gm, '').replace(/^ *\+/gm, '')
-    for (const piece of after.split('…')) expect(source, file).toContain(squeezed(piece))
-  }
+  const diffs = guide.split(/^ *(?=@@|```)/m).filter((diff) => diff.startsWith(`@@ ${file} @@`))
+  const added = diffs.flatMap((diff) => diff.match(/(?<=^ *\+)(?!import).*/gm) ?? [])
+  // The two projects format their code differently.
+  const squeezed = (code: string) => code.replace(/[\s,]/g, '').replaceAll('"', "'")
+  const source = squeezed(readFileSync(join(root, example), 'utf8'))
+  expect(added.length).toBeGreaterThan(3)
+  expect(added.filter((line) => !source.includes(squeezed(line)))).toEqual([])
 })

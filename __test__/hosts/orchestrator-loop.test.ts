@@ -1,14 +1,15 @@
 // The loop of examples/next-orchestrator: its limits, and what a cut or a lost value may not do to the selection.
 
 import fc from 'fast-check'
-import { presets, ToolParser } from 'toolxml'
+import { parseToolXML, presets, ToolParser, XmlCorrectionPipeline } from 'toolxml'
 import { readToolCall } from 'toolxml/orchestrator'
 import { describe, expect, test } from 'vitest'
 import { DIALECTS } from '../../eval/cases'
 import { POST } from '../../examples/next-orchestrator/app/api/chat/route'
 import * as providers from '../../examples/next-orchestrator/lib/providers'
-import { runLLM, ValidationError } from '../../examples/next-orchestrator/lib/run-llm'
+import { isValidationFailure, runLLM } from '../../examples/next-orchestrator/lib/run-llm'
 import { studio } from '../../examples/next-orchestrator/lib/studio'
+import { runs } from '../parser/support'
 
 const BUOY = 'game.Workspace.Buoy'
 const PIER = 'game.Workspace.Pier'
@@ -19,7 +20,7 @@ const run = (...replies: providers.ProviderReply[]) => runLLM('Do it.', studio, 
 /** Without its id. `undefined` when the loop ends in its error or its fallback. */
 async function proposalOf(content: string, finishReason?: string) {
   const { proposals } = await run({ content, finishReason }).catch((error) => {
-    if (error instanceof ValidationError) return { proposals: [] }
+    if (isValidationFailure(error)) return { proposals: [] }
     throw error
   })
   return proposals[0] && proposals[0].id !== 'fallback' ? { ...proposals[0], id: '' } : undefined
@@ -107,9 +108,9 @@ describe('what gave a proposal before the swap', () => {
 const DELETE = `<delete_instance><path>${PIER}</path></delete_instance>`
 
 test.for<[string, RegExp]>([
-  [`\`\`\`xml\n${DELETE}\n\`\`\`\nThat removes it.`, /fence/],
-  [`Here:\n\`\`\`xml\n${DELETE}\n\`\`\`\nThat removes it.`, /fence/],
-  ['Here:\n```\n<tool_call>{"name": "list_selection", "arguments": {}}</tool_call>\n```\nThen more.', /fence/],
+  [`\`\`\`xml\n${DELETE}\n\`\`\`\nThat removes it.`, /in code/],
+  [`Here:\n\`\`\`xml\n${DELETE}\n\`\`\`\nThat removes it.`, /in code/],
+  ['Here:\n```\n<tool_call>{"name": "list_selection", "arguments": {}}</tool_call>\n```\nThen more.', /in code/],
   [`<move_instance><to>${PIER}</to></move_instance>\n<complete>Moved.</complete>`, /no tool named "move_instance"/],
   [`Now: <teleport><path>${PIER}</path></teleport>`, /no tool named "teleport"/],
   ['<delete_instance><path></path></delete_instance>', /"path"/],
@@ -132,6 +133,62 @@ test.for<[string, RegExp]>([
   ['<rename_instance>Marker</rename_instance>', /<path>__FILL_IN_path__[^]*<newName>/],
 ])('%j gets guidance that matches %s', ([reply, cause]) => {
   expect(readToolCall(reply)).toMatchObject({ tool: null, guidance: expect.stringMatching(cause) })
+})
+
+test.for([
+  `Never send this:\n\`\`\`xml\n${DELETE}\n\`\`\``,
+  `Use \`${DELETE}\` for that.`,
+  `You wrote:\n> ${DELETE}\nWhy?`,
+])('the quoted call in %j gets guidance that does not hand it back', (reply) => {
+  const { tool, guidance } = readToolCall(reply)
+  expect([tool, guidance]).toEqual([null, expect.stringContaining('in code')])
+  expect(guidance).not.toContain(PIER)
+})
+
+test.for(['<insert_asset>\n<assetId>5150</assetId>\n', `Well.\n${DELETE}\nThat would remove it.`])(
+  'the guidance for %j does not show that same call as its example',
+  (reply) => {
+    const { tool, issues } = readToolCall(reply)
+    expect([tool, issues.flatMap(({ example }) => example ?? [])]).toEqual([null, []])
+  },
+)
+
+test("guidance lists only the preset's values of an enum", () => {
+  const { guidance } = readToolCall('<message><text>a</text><phase>done</phase></message>')
+  expect(guidance).toContain('"start", "update", "final".')
+})
+
+test.for(['ServerScriptService.Ferry', 'game.ServerScriptService.Ferry'])(
+  'an edit of %s keeps its base',
+  async (path) => {
+    const edits = '[{"start":{"line":0,"character":0},"end":{"line":0,"character":5},"text":"a"}]'
+    expect(await proposalOf(`<show_diff><path>${path}</path><edits>${edits}</edits></show_diff>`)).toMatchObject({
+      safety: { baseText: studio.context.activeScript.text },
+    })
+  },
+)
+
+describe.for([{ enabled: false }, { shadow: true }])('a pipeline with %j', (config) => {
+  const pipeline = new XmlCorrectionPipeline(config)
+
+  test.for([
+    `Here:\n\`\`\`xml\n${DELETE}\n\`\`\`\nThat removes it.`,
+    `<set_properties><path>${PIER}</path><props>{Anchored: true,}</props></set_properties>`,
+    `<delete_instance><path>${PIER}</path>and so on</delete_instance>`,
+  ])('proposes what the old parser read in %j, and not the fallback', async (content) => {
+    expect(readToolCall(content, { pipeline })).toEqual({ tool: parseToolXML(content), issues: expect.any(Array) })
+    const { proposals } = await runLLM('Do it.', studio, providers.scriptedProvider([{ content }]), pipeline)
+    expect(proposals).toMatchObject([{ ops: [{ path: PIER }] }])
+  })
+
+  test("leaves a broken call to the app's own validation", async () => {
+    const provider = providers.scriptedProvider([{ content: NAMELESS }])
+    await expect(runLLM('Do it.', studio, provider, pipeline)).rejects.toThrow(/failed repeatedly[^]*expected string/)
+  })
+
+  test.for([undefined, 'length', 'stop'])('gives no unclosed call after the finish reason %s', (finishReason) => {
+    expect(readToolCall('<insert_asset>\n<assetId>5150</assetId>\n', { pipeline, finishReason }).tool).toBeNull()
+  })
 })
 
 test('HTML in a reply names no tool', () => {
@@ -166,7 +223,7 @@ test("no prefix of a call gives a proposal other than the whole call's", async (
       JSON.parse(json)
         .map((tag: string) => `<tags>${tag}</tags>`)
         .join('\n')
-    const reply = repeatsTags ? written.replace(/<tags>(.*)<\/tags>/, repeated) : written
+    const reply = repeatsTags ? written.replace(/<tags>(\[".*\])<\/tags>/, repeated) : written
     const whole = await proposalOf(reply)
     expect(whole).toBeDefined()
     for (let end = 0; end < reply.length; end++) {
@@ -178,5 +235,5 @@ test("no prefix of a call gives a proposal other than the whole call's", async (
       }
     }
   })
-  await fc.assert(property, { seed: 13, numRuns: 200 })
+  await fc.assert(property, runs(200))
 })

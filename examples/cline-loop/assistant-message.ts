@@ -1,8 +1,8 @@
-// The host's own types, as Cline has them. Only the parser comes from toolxml.
+// The host's own types. Only the parser comes from toolxml.
 
-export { parseAssistantMessageV2 } from 'toolxml'
+export { finishAssistantMessage, parseAssistantMessageV2 } from 'toolxml'
 
-export enum Tool {
+export enum ClineDefaultTool {
   Read = 'read_file',
   Write = 'write_to_file',
   List = 'list_files',
@@ -11,18 +11,21 @@ export enum Tool {
   Complete = 'attempt_completion',
 }
 
-export type ToolParamName = 'path' | 'absolutePath' | 'content' | 'command' | 'result'
-
 export interface ToolUse {
   type: 'tool_use'
-  name: Tool
-  params: Partial<Record<ToolParamName, string>>
+  name: ClineDefaultTool
+  params: Partial<Record<'path' | 'absolutePath' | 'content' | 'command' | 'result', string>>
   partial: boolean
+  isNativeToolCall?: boolean
 }
 
 export type AssistantMessageContent = { type: 'text'; content: string; partial: boolean } | ToolUse
 
-/** Cline's list grows at run time, so it is asked for at every parse. */
+/** Cline's list grows at run time, so it is asked for at every request. */
 export function getToolUseNames(): string[] {
-  return Object.values(Tool)
+  return Object.values(ClineDefaultTool)
+}
+
+export const formatResponse = {
+  noToolsUsed: (isNative: boolean) => `Your reply used no tool. Use one${isNative ? '' : ', in XML tags'}.`,
 }

@@ -1,6 +1,6 @@
 // A small model of the orchestrator's loop, with its limits, its defaults and its fallback.
 
-import { presets } from 'toolxml'
+import { presets, type XmlCorrectionPipeline } from 'toolxml'
 import { createProposalMapper, readToolCall } from 'toolxml/orchestrator'
 import type { MapperInput, Proposal } from 'toolxml/orchestrator'
 import { z } from 'zod'
@@ -15,46 +15,46 @@ const NO_TOOL_USED = 'NO_TOOL_USED Call one tool, or <complete> to finish.'
 const mapToolToProposals = createProposalMapper()
 const schemas = new Map(presets.orchestrator.map(({ name, parameters }) => [name, z.fromJSONSchema(parameters)]))
 
-export class ValidationError extends Error {}
-
 /** Asks until a reply gives a proposal. It throws on the third validation error in a row. */
 export async function runLLM(
   message: string,
   input: MapperInput,
   provider: Provider,
+  pipeline?: XmlCorrectionPipeline,
 ): Promise<{ proposals: Proposal[]; history: Message[] }> {
   const convo: Message[] = [{ role: 'user', content: message }]
   let consecutiveValidationErrors = 0
+  let unknownTools = 0
 
-  const failValidation = (content: string, reason: string) => {
-    convo.push({ role: 'assistant', content }, { role: 'user', content: `VALIDATION_ERROR\n${reason}` })
-    if (++consecutiveValidationErrors > validationRetryLimit) {
-      throw new ValidationError(`Validation failed repeatedly: ${reason}`)
-    }
-  }
-
-  for (let turn = 0; turn < maxTurns; turn++) {
+  for (let turn = 0; turn < maxTurns && unknownTools < 2; turn++) {
     const { content, finishReason } = await provider(convo)
-    const { tool, guidance, repairedReply } = readToolCall(content, {
-      finishReason,
-      attempt: consecutiveValidationErrors + 1,
-    })
+    const attempt = consecutiveValidationErrors + 1
+    const { tool, guidance } = readToolCall(content, { finishReason, attempt, pipeline })
     if (!tool && guidance) {
-      failValidation(content, guidance)
-      continue
+      const feedback = `VALIDATION_ERROR\n${guidance}`
+      convo.push({ role: 'assistant', content }, { role: 'user', content: feedback })
+      if (++consecutiveValidationErrors <= validationRetryLimit) continue
+      throw new Error(`Validation failed repeatedly: ${guidance}`)
     }
     if (!tool) {
       convo.push({ role: 'user', content: NO_TOOL_USED })
       continue
     }
+    convo.push({ role: 'assistant', content })
 
-    const checked = schemas.get(tool.name)!.safeParse(withDefaults(tool.name, tool.args, input))
-    if (!checked.success) {
-      failValidation(content, z.prettifyError(checked.error))
+    const checked = schemas.get(tool.name)?.safeParse(withDefaults(tool.name, tool.args, input))
+    if (!checked) {
+      convo.push({ role: 'user', content: `VALIDATION_ERROR\nThere is no tool ${tool.name}.` })
+      unknownTools++
       continue
     }
+    if (!checked.success) {
+      const reason = z.prettifyError(checked.error)
+      convo.push({ role: 'user', content: `VALIDATION_ERROR\n${reason}` })
+      if (++consecutiveValidationErrors <= validationRetryLimit) continue
+      throw new Error(`Validation failed repeatedly: ${reason}`)
+    }
     consecutiveValidationErrors = 0
-    convo.push({ role: 'assistant', content: repairedReply ?? content })
 
     const mapped = mapToolToProposals(tool.name, checked.data as Args, input, message)
     if (mapped.proposals.length > 0) return { proposals: mapped.proposals, history: convo }
@@ -62,6 +62,10 @@ export async function runLLM(
     convo.push({ role: 'user', content: `TOOL_RESULT ${tool.name}\n${result}` })
   }
   return { proposals: fallback(input), history: convo }
+}
+
+export function isValidationFailure(error: unknown): error is Error {
+  return error instanceof Error && error.message.startsWith('Validation failed')
 }
 
 /** An absent path is the user's selection, or the open script. */

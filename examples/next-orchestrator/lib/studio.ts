@@ -1,9 +1,9 @@
 import type { MapperInput } from 'toolxml/orchestrator'
 
-/** What the Studio plugin would send with each message. */
+/** What the Studio plugin would send with each message. Studio names the open script without `game.`. */
 export const studio = {
   context: {
-    activeScript: { path: 'game.ServerScriptService.Ferry', text: 'local speed = 4\nprint(speed)\n' },
+    activeScript: { path: 'ServerScriptService.Ferry', text: 'local speed = 4\nprint(speed)\n' },
     selection: [{ path: 'game.Workspace.Buoy' }],
     scene: { nodes: [{ path: 'game.Workspace.Buoy' }, { path: 'game.Workspace.Pier' }] },
   },

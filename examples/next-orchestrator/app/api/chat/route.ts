@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { scriptedProvider } from '../../../lib/providers'
-import { runLLM, ValidationError } from '../../../lib/run-llm'
+import { isValidationFailure, runLLM } from '../../../lib/run-llm'
 import { studio } from '../../../lib/studio'
 
 const ChatRequest = z.object({
@@ -15,7 +15,7 @@ export async function POST(request: Request): Promise<Response> {
   try {
     return Response.json(await runLLM(body.data.message, studio, scriptedProvider(body.data.replies)))
   } catch (error) {
-    if (error instanceof ValidationError) return Response.json({ error: error.message }, { status: 422 })
+    if (isValidationFailure(error)) return Response.json({ error: error.message }, { status: 422 })
     throw error
   }
 }
