@@ -12,7 +12,7 @@ import { failureOf, type Step } from './step'
 import { DisplayView, GateView, partsOf, type View } from './views'
 
 /** The SDK drops it, unless `includeRawChunks` is set. */
-const HEARTBEAT: StreamPart = { type: 'raw', rawValue: { toolxml: 'heartbeat' } }
+const heartbeat = (): StreamPart => ({ type: 'raw', rawValue: { toolxml: 'heartbeat' } })
 
 /** Settles when the first stream starts, so that the SDK sees a failure before it as the model's own, and can retry. */
 export function streamStep(step: Step, model: Model, signal?: AbortSignal): Promise<Streamed> {
@@ -98,8 +98,8 @@ class StreamedStep {
         const { done, value: part } = await source.read()
         if (done) break
         collector.add(part)
+        if (!this.step.turn.onlyRecords) outlet.keepAlive(heartbeat)
         view?.push(part)
-        if (!this.step.turn.onlyRecords) outlet.keepAlive(() => HEARTBEAT)
         if (outlet.isFull) await outlet.drained()
       }
     } catch (error) {

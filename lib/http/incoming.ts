@@ -23,6 +23,7 @@ const wholeDecoder = new TextDecoder('utf-8', { ignoreBOM: true })
 interface Event {
   raw: string
   data?: Open
+  isUnknown: boolean
 }
 
 export class Incoming {
@@ -41,7 +42,8 @@ export class Incoming {
   private passing = ''
   /** How much more text has come than has gone on. */
   private backlog = 0
-  private isProtocols = false
+  /** The last event that was the protocol's. */
+  private latest?: Open
   private hasEnded = false
   private isClosed = false
   private fault?: Fault
@@ -83,7 +85,9 @@ export class Incoming {
       this.flush()
     } finally {
       const queued = gate.close()
-      if (this.held !== undefined) this.held = queued.map(({ raw }) => raw).join('') + this.held
+      const textOf = (events: Event[]) => events.map(({ raw }) => raw).join('')
+      if (this.held !== undefined) this.held = textOf(queued) + this.held
+      this.strays = textOf(queued.filter(({ isUnknown }) => isUnknown)) + this.strays
     }
     return this.read()
   }
@@ -108,7 +112,7 @@ export class Incoming {
       this.overflow = pastLimit(`an event is too long for the length limit (maxLength) of ${maxLength}`)
     }
     if (this.passing !== '') this.flush(isWhole && wasLevel && this.passing.length === text.length ? bytes : undefined)
-    else if (this.isProtocols && !this.exchange.turn.onlyRecords) this.outgoing.keepAlive()
+    else if (this.latest && !this.exchange.turn.onlyRecords) this.outgoing.keepAlive(this.latest)
   }
 
   private decode(bytes: Uint8Array): string {
@@ -136,7 +140,7 @@ export class Incoming {
       this.overflow = error
       return this.hold(raw)
     }
-    this.isProtocols ||= data !== undefined && kind === 'known'
+    if (data && kind === 'known') this.latest = data
     this.hasEnded = kind === 'end'
     if (kind === 'error') {
       this.fault ??= faultIn(data)
@@ -144,8 +148,9 @@ export class Incoming {
     }
     if (kind === 'end' || kind === 'error' || isLast) this.gate.hold(0)
     // A client may leave at the last event, so even a turn that only records must have ended by then.
-    if (kind !== 'end' && this.gate.admit({ raw, data })) return
-    if (kind === 'unknown' && this.strays.length < EVENT_ROOM) this.strays += raw
+    const isUnknown = kind === 'unknown'
+    if (kind !== 'end' && this.gate.admit({ raw, data, isUnknown })) return
+    if (isUnknown && this.strays.length < EVENT_ROOM) this.strays += raw
     this.hold(raw)
   }
 

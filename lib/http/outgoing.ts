@@ -11,6 +11,7 @@ const encoder = new TextEncoder()
 export class Outgoing {
   readonly outlet: Outlet<Uint8Array>
   readonly writer: StreamWriter
+  private latest: Open = {}
 
   constructor(private readonly exchange: Exchange) {
     this.outlet = new Outlet(exchange.request.signal)
@@ -25,12 +26,13 @@ export class Outgoing {
     this.send(frame(events, this.exchange.protocol.framing))
   }
 
-  keepAlive(): void {
+  keepAlive(latest: Open): void {
+    this.latest = latest
     this.outlet.keepAlive(this.heartbeat)
   }
 
   private readonly heartbeat = () => {
-    const event = this.writer.heartbeat()
+    const event = this.writer.heartbeat(this.latest)
     return event && encoder.encode(frame([event], this.exchange.protocol.framing))
   }
 }

@@ -11,7 +11,7 @@ import {
   RetryRefused,
   type Verdict,
 } from '../turn/attempt'
-import { blamesRequest, faultIn } from '../turn/faults'
+import { blamesRequest, faultIn, isTelling } from '../turn/faults'
 import { answerAfterStall, remainingText } from '../turn/prose'
 import type { Report } from '../turn/report'
 import { runTurn } from '../turn/turn'
@@ -107,7 +107,7 @@ class Relay {
     }
     const mayBeReply = response.ok
       ? isJson || /^text\/plain|^$/i.test(type)
-      : [400, 413, 422, 500].includes(response.status)
+      : isTelling(response.status)
     if (!mayBeReply || !response.body) {
       if (!isRetry || !response.ok) throw new Unserved(response)
       await response.body?.cancel()

@@ -49,8 +49,8 @@ export interface StreamReader {
 export interface StreamWriter {
   /** Hears each of the server's events that the client gets. */
   passed(event: Open): void
-  /** An event that adds nothing. */
-  heartbeat(): Open | undefined
+  /** An event that adds nothing. @param latest The server's last event, which is being held. */
+  heartbeat(latest: Open): Open | undefined
   finish(remainders: Remainder[], report: Report): Open[]
   /** @param body An error, as a whole response has it. */
   fail(body: Open, status: number): Open[]

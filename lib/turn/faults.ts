@@ -21,6 +21,9 @@ const MARKUP_FAULTS = new RegExp(
   'i',
 )
 
+/** The first request was served, so a 404 is about something that a retry has added. */
+const REFUSALS = new Set<unknown>([400, 404, 413, 422])
+
 /** @param error An error's body, or a finish reason. */
 export function faultIn(error: unknown): Fault | undefined {
   if (!MARKUP_FAULTS.test(typeof error === 'string' ? error : (JSON.stringify(error) ?? ''))) return undefined
@@ -29,7 +32,12 @@ export function faultIn(error: unknown): Fault | undefined {
   return isObject(inner) && typeof inner.failed_generation === 'string' ? { generation: inner.failed_generation } : {}
 }
 
-/** Whether an error blames the request, and not the key, the quota or the server's health. */
+/** Whether the body of a response with this status may show a fault, or blame the request. */
+export function isTelling(status: number): boolean {
+  return REFUSALS.has(status) || status === 500
+}
+
+/** Whether a retry's error blames the request, and not the key, the quota or the server's health. */
 export function blamesRequest(status: unknown, body: string): boolean {
-  return status === 400 || status === 413 || status === 422 || (status === 500 && /context|too long/i.test(body))
+  return REFUSALS.has(status) || (status === 500 && /context|too long/i.test(body))
 }

@@ -10,8 +10,7 @@ const MAX_SENTENCE = 400
 export function announcesStep(prose: string): boolean {
   const sentences = prose.trimEnd().slice(-MAX_SENTENCE)
   const last = sentences.split(/(?<=[.!?])\s+|\n/).at(-1)!
-  if (/[:：]\**$/.test(last)) return true
-  const leadsIn = /^\W*((now|next|first|then|ok|okay),? )?(let me|I['’]ll|I will)\b/i.test(last)
+  const leadsIn = /[:：]\**$|^\W*((now|next|first|then|ok|okay),? )?(let me|I['’]ll|I will)\b/i.test(last)
   // "Let me know if…" and "I'll delete it once you confirm" wait for the user.
   return leadsIn && !/\?|\b(let me know|(once|if|when|after|until) you|your (confirm|approv|go-ahead))/i.test(last)
 }

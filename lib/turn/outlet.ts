@@ -9,6 +9,8 @@ export class Outlet<Part> {
   private wake?: () => void
   private isOpen = true
   private lastSent = Date.now()
+  /** Set while something has come since then. */
+  private heartbeat?: () => Part | undefined
   private timer?: ReturnType<typeof setTimeout>
 
   constructor(private readonly outer?: AbortSignal) {
@@ -31,18 +33,23 @@ export class Outlet<Part> {
   send(part: Part): void {
     if (this.isOpen) this.stream.enqueue(part)
     this.lastSent = Date.now()
+    this.heartbeat = undefined
   }
 
   /** Says that the model is still writing, though nothing of it can be sent. A silent server gets no such cover. */
   keepAlive(heartbeat: () => Part | undefined): void {
-    if (this.timer !== undefined || !this.isOpen) return
-    const beat = () => {
-      this.timer = undefined
-      // A timer may fire a little early.
-      const part = Date.now() - this.lastSent < HEARTBEAT_MS - 50 || this.isFull ? undefined : heartbeat()
-      if (part !== undefined) this.send(part)
-    }
-    this.timer = setTimeout(beat, Math.max(0, this.lastSent + HEARTBEAT_MS - Date.now()))
+    this.heartbeat = heartbeat
+    if (this.isOpen) this.timer ??= setTimeout(this.beat, Math.max(0, this.lastSent + HEARTBEAT_MS - Date.now()))
+  }
+
+  private readonly beat = () => {
+    const { heartbeat } = this
+    this.timer = undefined
+    if (!heartbeat || this.isFull) return
+    const silence = Date.now() - this.lastSent
+    if (silence >= 0 && silence < HEARTBEAT_MS) return this.keepAlive(heartbeat)
+    const part = heartbeat()
+    if (part !== undefined) this.send(part)
   }
 
   /** Nothing may come between the last events, or after them. */

@@ -136,8 +136,8 @@ export class ChatWriter implements StreamWriter {
     }
   }
 
-  heartbeat(): Open {
-    const { id = '', created = 0, model = this.request.model } = this.head ?? {}
+  heartbeat(latest: Open): Open {
+    const { id, created, model } = this.head ?? latest
     // LangChain takes a message's kind from its first chunk.
     const delta = this.shown.get(0)?.get('role') ? {} : { role: 'assistant' }
     const choices = [{ index: 0, delta, finish_reason: null }]

@@ -63,10 +63,11 @@ export class MessagesReader implements StreamReader {
       block.text = stringOr(block.text) + piece
       return signals.text(piece)
     }
+    if (delta.type === 'citations_delta' && !Array.isArray(block.citations)) block.citations = []
     if (delta.type === 'thinking_delta') block.thinking = stringOr(block.thinking) + piece
     else if (delta.type === 'signature_delta') block.signature = piece
     else if (delta.type === 'input_json_delta') block[INPUT_TEXT] = (block[INPUT_TEXT] ?? '') + piece
-    else if (delta.type === 'citations_delta') block.citations = [...objectsIn(block.citations), delta.citation]
+    else if (delta.type === 'citations_delta') (block.citations as unknown[]).push(delta.citation)
     signals.content(piece.length)
   }
 

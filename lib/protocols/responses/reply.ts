@@ -99,10 +99,11 @@ export function rewrite({ reply, text, calls, keepsOtherCalls }: Rewrite, reques
   // OpenAI refuses a reasoning item in a history without the item that followed it.
   const isSigned = (item?: Open) =>
     item?.type === 'reasoning' && Boolean(item.encrypted_content || isStored(reply, request))
+  const followers = new Set(all.filter((_, place) => isSigned(all[place - 1])))
   const kept = items.flatMap((item) => {
     if (item.type !== 'message') return [item]
     const own = texts.next().value!
-    const isNeeded = /\S/.test(own) || !objectsIn(item.content).every(isText) || isSigned(all[all.indexOf(item) - 1])
+    const isNeeded = /\S/.test(own) || !objectsIn(item.content).every(isText) || followers.has(item)
     return isNeeded ? [withText(item, own)] : []
   })
 

@@ -70,7 +70,9 @@ export function withFailed(body: Body, failed: Failed<Reply>[], allowed?: readon
     return { ...body, tools, instructions: joined(body.instructions, told.join('\n\n'), '\n\n') }
   }
   const added = failed.flatMap((attempt) => {
-    return [...rewrite({ ...attempt, keepsOtherCalls: false }, body), ...answersTo(attempt)]
+    // A reasoning item with no content only points to one that was not stored.
+    const isWhole = (item: Open) => item.type !== 'reasoning' || item.encrypted_content || objectsIn(item.content).length > 0
+    return [...rewrite({ ...attempt, keepsOtherCalls: false }, body).filter(isWhole), ...answersTo(attempt)]
   })
   return { ...body, tools, input: [...inputOf(body), ...added] }
 }
