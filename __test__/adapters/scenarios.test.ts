@@ -13,6 +13,7 @@ vi.stubGlobal('AI_SDK_LOG_WARNINGS', false)
 
 const OSLO = call('weather', '{"city":"Oslo"}')
 const LEAKED = '<tool_call>\n{"name": "weather", "arguments": {"city": "Oslo"}}\n</tool_call>'
+const UNMARKED = '{"name": "clear", "arguments": {}}'
 const SLOPPY = call('weather', '{"city":"Oslo","days":"2"}')
 const lacking = (path: string) => ({ calls: [call('save', `{"path":"${path}"}`, `id_${path}`)] })
 const cut = (content: string) => ({ calls: [call('save', `{"path":"a","content":"${content}"}`)], finish: 'length' })
@@ -118,6 +119,7 @@ describe.each(ADAPTERS)('%s, %s', (name, form) => {
       [`Looking.\n${LEAKED}`, 'Looking.\n'],
       [`\n\n${LEAKED}\n`, ''],
       [`${LEAKED}\nThat is all.`, '\nThat is all.'],
+      [`The form is:\n${UNMARKED}\nSo:\n${LEAKED}`, `The form is:\n${UNMARKED}\nSo:\n`],
       [`<think>Hm.</think>${LEAKED}`, '<think>Hm.</think>'],
     ])('promotes the call in %j, and reports it', async (said, text) => {
       const result = await setUp([{ reasoning: 'Look it up.', text: said }]).ask()

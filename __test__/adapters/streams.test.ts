@@ -166,7 +166,9 @@ describe.each(Object.entries(WIRES))('%s', (name, wire) => {
 
   test.each(['native', 'prompt'])("a 19-digit id in the history keeps its digits in %s mode's retry", async (mode) => {
     const { fetch, requests } = scripted(wire, [{ text: '<weather>\n</weather>' }, { text: 'No.' }])
-    const body = JSON.stringify(wire.body({ history: [{ ...call('order', '{"id":777}'), result: 'ok' }], extra: { stream: false } }))
+    const body = JSON.stringify(
+      wire.body({ history: [{ ...call('order', '{"id":777}'), result: 'ok' }], extra: { stream: false } }),
+    )
     await toolxmlFetch({ fetch, mode })(BASE_URL + wire.path, {
       method: 'POST',
       body: body.replace('777', '1234567890123456789'),

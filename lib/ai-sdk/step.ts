@@ -45,7 +45,7 @@ export class Step {
     const last = prompt.at(-1)
     const words = last?.role === 'user' && last.content.length === 1 ? last.content[0] : undefined
     this.providerTools = tools.filter((tool) => tool.type !== 'function')
-    this.turn = new Turn(settings, toolboxFor(settings.pipeline, tools, functions), {
+    this.turn = new Turn(settings, toolboxFor(settings, tools, functions), {
       model,
       allowed: toolChoice?.type === 'none' ? [] : toolChoice?.type === 'tool' ? [toolChoice.toolName] : undefined,
       isRequired: toolChoice?.type === 'tool' || toolChoice?.type === 'required',

@@ -21,12 +21,12 @@ interface Read {
 }
 
 /** An agent's tools are often most of its request, and comparing their text costs far less than parsing it. */
-function readWithKnownTools(text: string, protocol: Protocol, { pipeline }: Settings): Read | undefined {
+function readWithKnownTools(text: string, protocol: Protocol, settings: Settings): Read | undefined {
   // A nested key of that name, as in a namespace or a schema, may come first or last.
   for (let at = text.indexOf(TOOLS_KEY), tries = 0; at >= 0 && tries < 4; at = text.indexOf(TOOLS_KEY, at), tries++) {
     at += TOOLS_KEY.length
     const set = keptTools(
-      pipeline,
+      settings,
       ({ reader, json }) => reader === protocol.functions && text.slice(at, at + json.length) === json,
     )
     if (!set) continue
@@ -38,11 +38,11 @@ function readWithKnownTools(text: string, protocol: Protocol, { pipeline }: Sett
   return undefined
 }
 
-function readAll(text: string, protocol: Protocol, { pipeline }: Settings): Read | undefined {
+function readAll(text: string, protocol: Protocol, settings: Settings): Read | undefined {
   const body = parseObject<Body>(text)
   if (!body || !isListOfObjects(body.tools) || body.tools.length === 0) return undefined
   try {
-    return { body, toolbox: toolboxFor(pipeline, body.tools, protocol.functions), json: text }
+    return { body, toolbox: toolboxFor(settings, body.tools, protocol.functions), json: text }
   } catch (error) {
     // Tools that are nested too deeply to be written again are the server's to refuse.
     if (error instanceof RangeError) return undefined

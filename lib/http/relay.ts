@@ -105,9 +105,7 @@ class Relay {
       if (replies) return replies
       throw this.current === this.shown ? new Unserved() : new RetryRefused()
     }
-    const mayBeReply = response.ok
-      ? isJson || /^text\/plain|^$/i.test(type)
-      : isTelling(response.status)
+    const mayBeReply = response.ok ? isJson || /^text\/plain|^$/i.test(type) : isTelling(response.status)
     if (!mayBeReply || !response.body) {
       if (!isRetry || !response.ok) throw new Unserved(response)
       await response.body?.cancel()

@@ -4,6 +4,7 @@
 import type { XmlCorrectionPipeline } from '../correction/pipeline'
 import { isObject } from '../parser/schemas'
 import type { Dialect } from '../parser/types'
+import type { Settings } from './options'
 import { type Markup, shownCall, toolsSection } from './wording'
 
 const JSON_TYPES = new Set<unknown>(['string', 'number', 'integer', 'boolean', 'array', 'object'])
@@ -102,6 +103,7 @@ function outline(schema: unknown): object {
 export interface KeptTools {
   /** Whoever read the list. The same JSON means other tools in another protocol. */
   reader: unknown
+  mode: Settings['mode']
   json: string
   list: unknown
   toolbox: Toolbox
@@ -110,29 +112,32 @@ export interface KeptTools {
 /** The newest is first. A pipeline has a new `config` after each switch, which a toolbox's copy of it would miss. */
 const kept = new WeakMap<XmlCorrectionPipeline['config'], KeptTools[]>()
 
-export function keptTools(pipeline: XmlCorrectionPipeline, fits: (set: KeptTools) => boolean): KeptTools | undefined {
+export function keptTools({ pipeline, mode }: Settings, fits: (set: KeptTools) => boolean): KeptTools | undefined {
   const sets = kept.get(pipeline.config) ?? []
-  const place = sets.findIndex(fits)
+  const place = sets.findIndex((set) => set.mode === mode && fits(set))
   if (place > 0) sets.unshift(...sets.splice(place, 1))
   return place < 0 ? undefined : sets[0]
 }
 
+/** A stream of its parser takes for a call just what the text of a message does. */
+function forMessages(pipeline: XmlCorrectionPipeline): XmlCorrectionPipeline {
+  const parserOptions = { unmarked: 'alone', ...pipeline.parserOptions }
+  return Object.assign(Object.create(Object.getPrototypeOf(pipeline)), pipeline, { parserOptions })
+}
+
 /** The toolbox for a request's list of tools, which `reader` turns into function tools unless it has done so lately. */
-export function toolboxFor<List>(
-  pipeline: XmlCorrectionPipeline,
-  given: List,
-  reader: (list: List) => RequestTool[],
-): Toolbox {
+export function toolboxFor<List>(settings: Settings, given: List, reader: (list: List) => RequestTool[]): Toolbox {
+  const { pipeline, mode } = settings
   const json = JSON.stringify(given)
-  const found = keptTools(pipeline, (set) => set.reader === reader && set.json === json)
+  const found = keptTools(settings, (set) => set.reader === reader && set.json === json)
   if (found) return found.toolbox
 
   // The caller may change its own list later.
   const list = JSON.parse(json) as List
-  const toolbox = new Toolbox(pipeline, reader(list))
+  const toolbox = new Toolbox(mode === 'native' ? forMessages(pipeline) : pipeline, reader(list))
   if (json.length > MAX_KEPT_LENGTH) return toolbox
   let room = MAX_KEPT_LENGTH
-  const sets = [{ reader, json, list, toolbox }, ...(kept.get(pipeline.config) ?? [])]
+  const sets = [{ reader, mode, json, list, toolbox }, ...(kept.get(pipeline.config) ?? [])]
   kept.set(
     pipeline.config,
     sets.filter((set, place) => place < MAX_KEPT_SETS && (room -= set.json.length) >= 0),

@@ -58,7 +58,9 @@ function generated(text: string): Promise<unknown> {
     usage: { inputTokens: {}, outputTokens: {} },
     warnings: [],
   })
-  return toolxmlMiddleware({ pipeline }).wrapGenerate({ params: { prompt: [], tools }, model: { doGenerate } })
+  return toolxmlMiddleware({ pipeline })
+    .wrapGenerate({ params: { prompt: [], tools }, model: { doGenerate } })
+    .catch((error) => (error.code === 'tool_call_failed' ? error : Promise.reject(error)))
 }
 
 export function parseNative(json: string): unknown {
@@ -70,21 +72,32 @@ export function responseOf(content: string): Uint8Array<ArrayBuffer> {
   return new TextEncoder().encode(JSON.stringify({ choices }))
 }
 
+/** A chat completion's events, each with a few lines' worth of the reply. */
+export function eventsOf(content: string): Uint8Array<ArrayBuffer> {
+  const chunk = (delta: object, finish_reason?: string) =>
+    `data: ${JSON.stringify({ choices: [{ index: 0, delta, finish_reason }] })}\n\n`
+  const pieces = content.match(/[^]{1,200}/g)!.map((piece) => chunk({ content: piece }))
+  return new TextEncoder().encode(`${pieces.join('')}${chunk({}, 'stop')}data: [DONE]\n\n`)
+}
+
 /** As from a socket. Given the bytes themselves, `Response` would copy them. */
-function streamOf(bytes: Uint8Array): ReadableStream {
+function streamOf(bytes: Uint8Array, size: number): ReadableStream {
   return new ReadableStream({
     start(controller) {
-      controller.enqueue(bytes)
+      for (let at = 0; at < bytes.length; at += size) controller.enqueue(bytes.subarray(at, at + size))
       controller.close()
     },
   })
 }
 
-export async function fetched(response: Uint8Array<ArrayBuffer>): Promise<ArrayBuffer> {
-  const headers = { 'content-type': 'application/json' }
+export async function fetched(response: Uint8Array<ArrayBuffer>, stream = false): Promise<ArrayBuffer> {
+  const headers = { 'content-type': stream ? 'text/event-stream' : 'application/json' }
   const tools = presets.cline.map((tool) => ({ type: 'function', function: tool }))
-  const fetch = toolxmlFetch({ pipeline, fetch: async () => new Response(streamOf(response), { headers }) })
-  const body = JSON.stringify({ messages: [], tools })
+  const fetch = toolxmlFetch({
+    pipeline,
+    fetch: async () => new Response(streamOf(response, stream ? 65_536 : Infinity), { headers }),
+  })
+  const body = JSON.stringify({ messages: [], tools, stream })
   return (await fetch('http://127.0.0.1/v1/chat/completions', { method: 'POST', body })).arrayBuffer()
 }
 

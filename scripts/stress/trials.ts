@@ -1,5 +1,5 @@
 import { AGAINST_LARGE, large } from './large-schema'
-import { fetched, parseNative, READERS, responseOf, streamed } from './readers'
+import { eventsOf, fetched, parseNative, READERS, responseOf, streamed } from './readers'
 import { MB } from './meters'
 import { isPastLimit } from './refusal'
 import { ARGUMENTS, REPLIES } from './replies'
@@ -60,12 +60,14 @@ function isAnswer(error: unknown, entry: string): boolean {
 }
 
 /** The response has the size that is asked for. With JSON's escapes, the reply in it is shorter. */
-const RESPONSES = Object.fromEntries(
-  Object.entries(REPLIES).map(([name, make]) => [
-    name,
-    (size: number) => responseOf(make(size / (responseOf(make(MB / 10)).length / (MB / 10)))),
-  ]),
-)
+function responses(encode: typeof responseOf): Record<string, (size: number) => Uint8Array<ArrayBuffer>> {
+  return Object.fromEntries(
+    Object.entries(REPLIES).map(([name, make]) => [
+      name,
+      (size: number) => encode(make(size / (encode(make(MB / 10)).length / (MB / 10)))),
+    ]),
+  )
+}
 
 /** Ten million pushes take seconds, so these are only the replies that keep one token undecided to the end. */
 const UNDECIDED = Object.entries(REPLIES).filter(([name]) =>
@@ -74,7 +76,8 @@ const UNDECIDED = Object.entries(REPLIES).filter(([name]) =>
 
 export const TRIALS: Trial[] = [
   ...cross(READERS, REPLIES, isAnswer),
-  ...cross({ toolxmlFetch: fetched }, RESPONSES, () => false),
+  ...cross({ toolxmlFetch: (response) => fetched(response) }, responses(responseOf), () => false),
+  ...cross({ 'toolxmlFetch, streamed': (response) => fetched(response, true) }, responses(eventsOf), () => false),
   ...cross({ 'ToolParser.parse of a native call': parseNative }, ARGUMENTS, () => false),
   ...cross({ 'ToolParser.parse with a large schema': (reply) => large().parse(reply) }, AGAINST_LARGE, () => false),
   ...cross(

@@ -71,7 +71,8 @@ export function withFailed(body: Body, failed: Failed<Reply>[], allowed?: readon
   }
   const added = failed.flatMap((attempt) => {
     // A reasoning item with no content only points to one that was not stored.
-    const isWhole = (item: Open) => item.type !== 'reasoning' || item.encrypted_content || objectsIn(item.content).length > 0
+    const isWhole = (item: Open) =>
+      item.type !== 'reasoning' || item.encrypted_content || objectsIn(item.content).length > 0
     return [...rewrite({ ...attempt, keepsOtherCalls: false }, body).filter(isWhole), ...answersTo(attempt)]
   })
   return { ...body, tools, input: [...inputOf(body), ...added] }
