@@ -40,7 +40,10 @@ function rowsOf(pace: keyof typeof REQUESTS, toolCount: number): Row[] {
     timeOf: ({ microseconds }) => microseconds,
     ratios,
   })
-  return [row('fetch', fetch), row('toolxmlFetch', toolxmlFetch(), [{ to: `fetch, ${what}`, atMost: AT_MOST }])]
+  return [
+    row('fetch', fetch),
+    row('toolxmlFetch', toolxmlFetch(), [{ to: `fetch, ${what}`, atMost: pace === 'paced' ? AT_MOST : undefined }]),
+  ]
 }
 
 export const suite: Suite = {
@@ -48,6 +51,6 @@ export const suite: Suite = {
   rows: () => (['paced', 'burst'] as const).flatMap((pace) => [20, 300].flatMap((count) => rowsOf(pace, count))),
   notes: [
     `Times are the CPU of the client's process, for ${EVENTS.length} events from a server in another process.`,
-    'The plain `fetch` only collects the text. A client would also parse each event.',
+    'A model sends one event at a time. When all come at once, the plain `fetch` does next to no work for each.',
   ],
 }

@@ -78,7 +78,7 @@ export function contentOf(answer: Answer<Reply>, turn: Turn, before = ''): Conte
   const given = texts.map(({ text }) => text)
   const { prose, reasoning } = keepsText(turn)
     ? { prose: spread(given, answer.text), reasoning: '' }
-    : withoutMarkup(given, turn, reply.finishReason)
+    : withoutMarkup(given, turn, answer)
   const first = prose.findIndex((text) => text.trim())
   if (first >= 0) prose[first] = before + prose[first]
 
@@ -98,12 +98,17 @@ export function contentOf(answer: Answer<Reply>, turn: Turn, before = ''): Conte
   return [...content, ...calls, ...otherCalls(answer)]
 }
 
-function withoutMarkup(parts: string[], turn: Turn, finishReason?: string): { prose: string[]; reasoning: string } {
+function withoutMarkup(
+  parts: string[],
+  turn: Turn,
+  { reply, read }: Answer<Reply>,
+): { prose: string[]; reasoning: string } {
+  if (read && parts.length === 1 && reply.reasoning === '') return { prose: [read.text], reasoning: read.reasoning }
   const reader = new TextParts<undefined>(new PreviewStream(turn))
   const placed = parts.flatMap((text) => [...reader.mark(undefined), ...reader.push(text)])
   const prose: string[] = []
   let reasoning = ''
-  for (const each of [...placed, ...reader.end(finishReason)]) {
+  for (const each of [...placed, ...reader.end(reply.finishReason)]) {
     if (each.type === 'mark') prose.push('')
     else if (each.type === 'text') prose[prose.length - 1] += each.text
     else if (each.type === 'reasoning') reasoning += each.text

@@ -63,6 +63,8 @@ export interface Answer<Reply> {
   end: 'whole' | 'cut' | 'broken_off'
   /** Whether calls to tools that are not functions stand. */
   keepsOtherCalls: boolean
+  /** The prose and the reasoning that the core found, if it read the reply's text. */
+  read?: { text: string; reasoning: string }
 }
 
 interface Told<Reply> {

@@ -7,7 +7,7 @@ import { type MessageReply, runWithCorrection } from '../correction/loop'
 import { severalCallsIssue, unreadCallIssue } from '../correction/loop-wording'
 import type { AnyCorrection } from '../correction/pipeline'
 import { isCut } from '../parser/finish'
-import type { ToolCall, XmlIssue } from '../parser/types'
+import type { XmlIssue } from '../parser/types'
 import { type Answer, type Attempt, type Call, type Failed, RetryRefused, type Verdict } from './attempt'
 import { announcesStep } from './habits'
 import type { Turn } from './plan'
@@ -115,10 +115,14 @@ class Judge<Reply extends Attempt> {
     }
     const finishReason = this.finishOf(reply)
     const toolCalls = calls.map((call) => ({ ...call, forwarded: true }))
-    if (this.turn.isStructured && isStructuredAnswer(text)) return { toolCalls, finishReason }
+    if (this.isAnswer(reply)) return { toolCalls, finishReason }
     // A model that was taught to write its calls needs no marker around them, as it does in a message.
     if (!this.turn.isNative && calls.length === 0 && /\S/.test(text)) return { text, finishReason }
     return { text, reasoning, toolCalls, finishReason }
+  }
+
+  private isAnswer({ text }: Reply): boolean {
+    return this.turn.isStructured && isStructuredAnswer(text)
   }
 
   /** Some servers close a cut call themselves, and report it as any other. */
@@ -179,7 +183,8 @@ class Judge<Reply extends Attempt> {
     return { kind: attempts[0].fault ? 'fault' : 'failure', message: failureMessage(reason, cause), ...told('gave_up') }
   }
 
-  private answerOf(reply: Reply, { calls }: AnyCorrection): Answer<Reply> {
+  private answerOf(reply: Reply, result: AnyCorrection): Answer<Reply> {
+    const { calls } = result
     const ids = new Set<string>()
     const sent = calls.map((call, place): Call => {
       const origin = call.toolCallIndex
@@ -187,15 +192,26 @@ class Judge<Reply extends Attempt> {
       const wanted = given ? given.id : reply.shownIds?.[place]
       const id = wanted && !ids.has(wanted) ? wanted : newCallId()
       ids.add(id)
-      return { id, name: call.name, arguments: argumentsOf(call, given?.arguments), origin }
+      return { id, name: call.name, arguments: call.exactArguments ?? JSON.stringify(call.args), origin }
     })
-    const hasPromoted = !reply.fault && calls.length > 0 && sent[0].origin === undefined
-    const text =
-      hasPromoted || reply.fault
-        ? aroundCalls(this.turn, reply.text, this.finishOf(reply), hasPromoted ? calls[0].start : 0).join('')
-        : reply.text
     const wasCut = this.wasCut(reply)
-    return { reply, text, calls: sent, end: wasCut ? 'cut' : 'whole', keepsOtherCalls: !wasCut && !reply.fault }
+    return {
+      reply,
+      text: this.textOf(reply, result),
+      calls: sent,
+      end: wasCut ? 'cut' : 'whole',
+      keepsOtherCalls: !wasCut && !reply.fault,
+      read: reply.fault || this.isAnswer(reply) ? undefined : result,
+    }
+  }
+
+  /** The text as it was written, less the calls that are taken out of it. */
+  private textOf(reply: Reply, { calls: [first], text }: AnyCorrection): string {
+    if (reply.fault) return aroundCalls(this.turn, reply.text)[0]
+    if (!first || first.toolCallIndex !== undefined) return reply.text
+    // The result's prose lacks any reasoning and marks that stood before the call.
+    if (text.startsWith(reply.text.slice(0, first.start))) return text
+    return aroundCalls(this.turn, reply.text, this.finishOf(reply), first.start).join('')
   }
 
   private report(action: Report['action'], reason: Report['reason'], calls: Call[], result?: AnyCorrection): Report {
@@ -218,15 +234,6 @@ class Judge<Reply extends Attempt> {
 
 function failureMessage(reason: Report['reason'], cause?: string): string {
   return `toolxml got no safe tool call from the model (${reason})${cause ? `: ${cause}` : '.'}`
-}
-
-function argumentsOf(call: ToolCall, given?: string): string {
-  const json = JSON.stringify(call.args)
-  try {
-    return JSON.stringify(JSON.parse(given!)) === json ? given! : json
-  } catch {
-    return json
-  }
 }
 
 type Added = CorrectionMessage | ToolMessage

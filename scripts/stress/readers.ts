@@ -60,7 +60,7 @@ function generated(text: string): Promise<unknown> {
   })
   return toolxmlMiddleware({ pipeline })
     .wrapGenerate({ params: { prompt: [], tools }, model: { doGenerate } })
-    .catch((error) => (error.code === 'tool_call_failed' ? error : Promise.reject(error)))
+    .catch((error) => (error.code === 'tool_call_failed' ? error.message : Promise.reject(error)))
 }
 
 export function parseNative(json: string): unknown {
