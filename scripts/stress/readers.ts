@@ -58,9 +58,7 @@ function generated(text: string): Promise<unknown> {
     usage: { inputTokens: {}, outputTokens: {} },
     warnings: [],
   })
-  return toolxmlMiddleware({ pipeline })
-    .wrapGenerate({ params: { prompt: [], tools }, model: { doGenerate } })
-    .catch((error) => (error.code === 'tool_call_failed' ? error.message : Promise.reject(error)))
+  return toolxmlMiddleware({ pipeline }).wrapGenerate({ params: { prompt: [], tools }, model: { doGenerate } })
 }
 
 export function parseNative(json: string): unknown {
