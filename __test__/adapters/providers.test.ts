@@ -6,7 +6,7 @@ import { toolxmlMiddleware } from 'toolxml/ai-sdk'
 import { toolxmlFetch } from 'toolxml/openai'
 import { describe, expect, test } from 'vitest'
 import { askWithSdk } from './middleware'
-import { BASE_URL, call, data, scripted, streamOf, TOOLS } from './script'
+import { BASE_URL, call, data, named, scripted, streamOf, TOOLS } from './script'
 import { WIRES } from './wires'
 import { chunk } from './wires/chat'
 
@@ -216,4 +216,27 @@ test("a tool's schema is read anew when it changes, though the tools are kept be
     '{"n":2}',
     '{"n":"2"}',
   ])
+})
+
+test("llama.cpp's items, which have no index and are all done at the end, are told apart", async () => {
+  const calls = [OSLO, call('clear', '{}')]
+  const items = calls.map(({ id, name, args }) => ({ type: 'function_call', call_id: id, name, arguments: args }))
+  const events = [
+    { type: 'response.created', response: { id: 'r' } },
+    ...items.flatMap((item) => [
+      { type: 'response.output_item.added', item: { ...item, arguments: '' } },
+      { type: 'response.function_call_arguments.delta', item_id: `fc_${item.call_id}`, delta: item.arguments },
+    ]),
+    ...items.map((item) => ({ type: 'response.output_item.done', item })),
+    { type: 'response.completed', response: { id: 'r', output: items } },
+  ].map(named)
+  const init = { method: 'POST', body: JSON.stringify({ ...responses.body({}), stream: true }) }
+  const response = await toolxmlFetch({ fetch: async () => sse(...events) })(BASE_URL + responses.path, init)
+  expect(await response.text()).toBe(events.join(''))
+})
+
+test('reasoning tokens that a server does not count toward the limit are no cut', async () => {
+  const usage = { completion_tokens: 90, completion_tokens_details: { reasoning_tokens: 80 } }
+  const { fetch } = scripted(chat, [() => Response.json({ ...JSON.parse(chat.whole({ calls: [OSLO] }, 1)), usage })])
+  expect((await chat.ask(toolxmlFetch({ fetch }), { maxTokens: 50 }, false)).calls).toEqual([OSLO])
 })

@@ -31,7 +31,7 @@ export async function refusals(): Promise<{ entry: string; refused: boolean; ms?
       try {
         return reportsLimit(await read(reply))
       } catch (error) {
-        return isPastLimit(error)
+        return isPastLimit(error) || reportsLimit((error as Error).message)
       }
     })
     // A `fetch` has to read the response before it can know the reply's length.

@@ -20,7 +20,7 @@ export function choiceOf(reply: Reply): Choice {
   return (reply as ChatReply).given
 }
 
-export function read(response: Open): Reply[] | undefined {
+export function read(response: Open, request: Body): Reply[] | undefined {
   const choices = objectsIn<Choice>(response.choices)
   // Gemini gives no message with a malformed call.
   if (!choices.some(({ message, finish_reason }) => isObject(message) || faultIn(finish_reason))) return undefined
@@ -48,9 +48,16 @@ export function read(response: Open): Reply[] | undefined {
       isBrokenOff: finishReason === 'content_filter' || finishReason === 'error' || Boolean(message.refusal),
       fault: faultIn(finishReason) ?? faultIn(given.native_finish_reason),
       usage,
-      outputTokens: positive((usage as Open | undefined)?.completion_tokens),
+      outputTokens: limitedTokens(usage as Open | undefined, request),
     }
   })
+}
+
+/** More tokens than the limit show a server that does not count reasoning toward it. */
+function limitedTokens(usage: Open | undefined, request: Body): number | undefined {
+  const all = positive(usage?.completion_tokens)
+  const reasoning = positive((usage?.completion_tokens_details as Open | undefined)?.reasoning_tokens) ?? 0
+  return all && all > Number(request.max_completion_tokens ?? request.max_tokens) ? all - reasoning : all
 }
 
 export function blank({ model }: Body): Open {

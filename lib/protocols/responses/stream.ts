@@ -26,7 +26,8 @@ class Drafts {
   start(event: Open): Draft {
     const draft = { item: event.item as Open, grown: '', isDone: false }
     this.list.push(draft)
-    for (const key of [event.output_index, draft.item.id]) if (key !== undefined) this.byKey.set(key, draft)
+    for (const key of [event.output_index, draft.item.id, draft.item.call_id])
+      if (key !== undefined) this.byKey.set(key, draft)
     return draft
   }
 
@@ -38,8 +39,8 @@ class Drafts {
   finish(event: Open): Draft {
     const item = event.item as Open
     const fits = (each?: Draft) => each !== undefined && !each.isDone && each.item.type === item.type
-    const candidates = [this.byKey.get(item.id), this.byKey.get(event.output_index), this.list.at(-1)]
-    const draft = candidates.find(fits) ?? this.start(event)
+    const candidates = [event.output_index, item.id, item.call_id].map((key) => this.byKey.get(key))
+    const draft = [...candidates, this.list.at(-1)].find(fits) ?? this.start(event)
     return Object.assign(draft, { item, isDone: true })
   }
 }
