@@ -18,6 +18,10 @@ describe.each([
     expect(tally.share(one, 'lost'), shown(one, 'lost')).toBeLessThan(0.002)
   })
 
+  test('with one slip has a call taken for a quotation in under 1%', () => {
+    expect(tally.share(one, 'quoted'), shown(one, 'quoted')).toBeLessThan(0.01)
+  })
+
   test('with two slips gives a wrong call in under 0.2%', () => {
     expect(tally.share(two, 'wrong'), shown(two, 'wrong')).toBeLessThan(0.002)
   })

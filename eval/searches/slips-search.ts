@@ -13,10 +13,11 @@ import { Tally } from './tally'
 import { type Writer, WRITERS } from './writers'
 
 /**
+ * `quoted`: the slip took a call's marker, and the call is listed in `quotedCalls`.
  * `lost`: a call is skipped, or the reply is taken for text. `edge space`: a value differs only at its ends.
  * `unseen cut`: a cut that the provider did not report took optional arguments, which no parser can see.
  */
-export const SLIP_VERDICTS = ['right', 'retry', 'lost', 'edge space', 'unseen cut', 'wrong'] as const
+export const SLIP_VERDICTS = ['right', 'retry', 'quoted', 'lost', 'edge space', 'unseen cut', 'wrong'] as const
 type Verdict = (typeof SLIP_VERDICTS)[number]
 
 const CALLS: Call[] = [
@@ -77,7 +78,7 @@ const trimmed = ({ name, args }: Call) => [
 const isPartOf = (part: Call, whole: Call) =>
   part.name === whole.name && Object.entries(part.args).every(([key, value]) => same(value, whole.args[key]))
 
-function judge({ outcome, calls }: ParseResult, meant: Call[], cut: string | undefined): Verdict {
+function judge({ outcome, calls, quotedCalls }: ParseResult, meant: Call[], cut: string | undefined): Verdict {
   const got = bare(calls)
   const excuseFor = (call: Call): Verdict => {
     if (cut === 'stop' && meant.some((whole) => isPartOf(call, whole))) return 'unseen cut'
@@ -86,7 +87,9 @@ function judge({ outcome, calls }: ParseResult, meant: Call[], cut: string | und
   const faults = got.filter((call) => !meant.some((other) => same(other, call))).map(excuseFor)
   if (faults.length > 0) return faults.includes('wrong') ? 'wrong' : faults[0]
   if (outcome === 'retry') return 'retry'
-  return cut || meant.every((call) => got.some((other) => same(other, call))) ? 'right' : 'lost'
+  const holdsAll = (found: Call[]) => meant.every((call) => found.some((other) => same(other, call)))
+  if (cut || holdsAll(got)) return 'right'
+  return holdsAll([...got, ...bare(quotedCalls)]) ? 'quoted' : 'lost'
 }
 
 /** A cut counts as a slip. Half of the cuts are reported as a stop. */

@@ -56,7 +56,7 @@ const LANGUAGES = {
   py: {
     frame: ['import re, sys', 'sys.exit(0)'],
     parts: [
-      'def %verb%(%name%, limit=%number%):\n    """Return <%name%>."""\n    return [%name%]',
+      'def %verb%(%name%, limit=%number%):\n    """Return <%word%>."""\n    return [%name%]',
       '%name% = read(path="%word%.txt")',
       'index.open()\nsearch(query="%word%")',
       'with open("%word%.txt") as f:\n    f.write(f"{%name%!r}\\n")',
