@@ -89,17 +89,18 @@ describe('SIGTERM', () => {
     return { proxy, response, answer }
   }
 
-  test('lets an open stream finish', async () => {
+  test('lets an open stream finish, even if it comes twice', async () => {
     const { proxy, response, answer } = await stopDuringStream()
+    proxy.child.kill('SIGTERM')
     await expect(ask(proxy.url)).rejects.toThrow('ECONNREFUSED')
     response.end(delta('two.') + LAST)
     expect(String(await bytesOf(answer))).toMatch(/One[^]*two\.[^]*\[DONE\]/)
     expect(await proxy.ended).toBe(0)
   })
 
-  test('stops at once the second time', async () => {
+  test('and then Ctrl-C stop it at once', async () => {
     const { proxy, answer } = await stopDuringStream()
-    proxy.child.kill('SIGTERM')
+    proxy.child.kill('SIGINT')
     await Promise.all([expect(once(answer.resume(), 'end')).rejects.toThrow('aborted'), proxy.ended])
   })
 })

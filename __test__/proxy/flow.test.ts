@@ -111,11 +111,15 @@ describe.each([
     expect(String(await bytesOf(answer)).split('"pad"')).toHaveLength(written + 1)
   })
 
-  test('is aborted when the client leaves', async () => {
+  test('is aborted when the client leaves, which is no failure to log', async () => {
     const { response, answer } = await start()
     answer.destroy()
     await once(response, 'close')
-    expect(response.writableEnded).toBe(false)
+    // A refusal's line comes after any that the abort wrote.
+    const host = `left-${body.length}.test`
+    await send(proxy.url, { headers: { host } })
+    await proxy.logged(new RegExp(host))
+    expect(proxy.output.stderr).not.toContain('unexpected')
   })
 
   test('is aborted when the client leaves before the headers', async () => {

@@ -31,7 +31,7 @@ export async function proxy(flags: Flags): Promise<number> {
   print(`listening on ${own.origin}\n${directions(own, options.upstream)}`)
   await stopped
   const closed = server.close()
-  log('stopping when the open requests have ended; a second signal stops at once')
+  log('stopping when the open requests have ended; Ctrl-C stops at once')
   await closed
   return EXIT.ok
 }
@@ -71,13 +71,14 @@ function directions(own: URL, upstream: URL): string {
   ].join('\n')
 }
 
-/** Settles at the first signal. The second ends the process, by way of `exit`, which writes the last events out. */
+/**
+ * Settles at the first signal. Ctrl-C then ends the process, by way of `exit`, which writes the last events out. A second
+ * SIGTERM does not, since a service manager and a wrapper such as npm may each send one.
+ */
 function stopSignal(): Promise<void> {
   return new Promise((resolve) => {
-    let isStopping = false
     const stop = () => {
-      if (isStopping) process.exit(EXIT.ok)
-      isStopping = true
+      process.once('SIGINT', () => process.exit(EXIT.ok))
       resolve()
     }
     process.on('SIGTERM', stop).on('SIGINT', stop)

@@ -22,7 +22,10 @@ export async function listen(host: string, port: number, options: HandlerOptions
     { keepAliveTimeout: KEEP_ALIVE_MS },
     getRequestListener((request, bindings) => handle(request, bindings as HttpBindings)),
   )
-  console.error = (error: unknown) => options.log(`a response was broken off: ${describe(error)}`)
+  console.error = (error?: Error) => {
+    const hasClientLeft = error?.name === 'AbortError'
+    if (!hasClientLeft) options.log(`a response was broken off: ${describe(error)}`)
+  }
   // `close` ends only the connections that are idle at that moment.
   server.on('request', (_, outgoing) => outgoing.once('close', () => server.listening || server.closeIdleConnections()))
   await once(server.listen({ host, port, backlog: BACKLOG }), 'listening')
