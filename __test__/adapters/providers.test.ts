@@ -153,6 +153,11 @@ describe.each([false, true])('streamed: %s', (isStreamed) => {
       expect(raw.id).toBe('resp_2')
     })
 
+    test('sends only the guidance again, where a conversation has kept the rest', async () => {
+      const { sent } = await run(responses, SIGNED_TWICE, { extra: { conversation: 'conv_1' } })
+      expect(sent[1].input).toMatchObject([{ type: 'function_call_output', call_id: 'id_save' }])
+    })
+
     test('gives the result of a promoted call as text, since the stored response has no such call', async () => {
       const [{ id }] = (await run(responses, [{ text: LEAKED }], { extra: { store: true } })).calls
       const input = [{ type: 'function_call_output', call_id: id, output: 'snow' }]

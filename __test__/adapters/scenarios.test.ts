@@ -175,6 +175,11 @@ describe.each(ADAPTERS)('%s, %s', (name, form) => {
       expect((await setUp(script).ask()).text).toBe(isStreamed ? 'Saving it.\n\nOnce more.' : 'Once more.')
     })
 
+    test('leaves no reasoning open in the text that was shown', async () => {
+      const script = [{ text: `<think>Hm.</think>${LEAKED.replace('city', 'days')}` }, { text: 'No.' }]
+      expect((await setUp(script).ask()).text).toBe(isStreamed ? '<think>Hm.</think>\n\nNo.' : 'No.')
+    })
+
     test('ends in an error when the turn gives up', async () => {
       const { ask, reports } = setUp([lacking('a'), lacking('b')], { pipeline: twice() })
       const error = await ask().catch((thrown) => thrown)
@@ -280,6 +285,14 @@ describe.each(ADAPTERS)('%s, %s', (name, form) => {
       expect(text).not.toMatch(/"(tools|tool_choice|tool_calls|tool|tool_use|tool_result|function_call\w*)"/)
       for (const shown of ['days', 'earlier', 'three gone']) expect(text).toContain(shown)
     }
+  })
+
+  test('prompt mode in shadow takes a sound call from the text, and leaves a broken one there', async () => {
+    const broken = '<weather>\n<city>Oslo\n</weather>'
+    const pipeline = new XmlCorrectionPipeline({ shadow: true })
+    const { ask } = setUp([{ text: LEAKED }, { text: broken }], { mode: 'prompt', pipeline })
+    expect(argsOf(await ask())).toEqual(WEATHER)
+    expect(await ask()).toMatchObject({ text: broken, calls: [], finish: 'stop' })
   })
 
   test('prompt mode reports the ids that the client has', async () => {

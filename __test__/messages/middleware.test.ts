@@ -154,8 +154,10 @@ describe.each([
     test('keeps the metadata of a text that is only a call, and shows the examples', async () => {
       const { requests, settings } = setUp([[text(WEATHER, SIGNED)]])
       await stepsOf(settings)
-      expect(requests[1].prompt[0].content).toContain('<city>Lima</city>')
-      expect(requests[1].prompt[2].content).toMatchObject([{ text: WEATHER, providerOptions: SIGNED }])
+      expect(requests[1].prompt[0].content).toContain('Lima')
+      expect(requests[1].prompt[2].content).toMatchObject([
+        { text: expect.stringContaining('Oslo'), providerOptions: SIGNED },
+      ])
     })
 
     test('gets past a 500 on the second attempt', async () => {

@@ -5,6 +5,7 @@ import { XmlCorrectionPipeline } from 'toolxml'
 import { toolxmlFetch } from 'toolxml/openai'
 import { describe, expect, test, vi } from 'vitest'
 import { z } from 'zod'
+import { shownResult } from '../../lib/turn/wording'
 import { bodyOf, call, chunk, event, serve, splitting, TOOLS, USAGE } from './server'
 
 const REQUEST = { model: 'm', messages: [{ role: 'user', content: 'Go.' }], tools: TOOLS }
@@ -144,10 +145,10 @@ describe.each([
     for (const { text } of requests)
       expect(text).not.toMatch(/"(tools|tool_choice|parallel_tool_calls|tool_calls|tool)"/)
     expect(requests[2].body.messages).toMatchObject([
-      { role: 'system', content: expect.stringContaining('"name":"weather"') },
+      { role: 'system', content: expect.stringContaining('weather') },
       { role: 'user', content: 'Go.' },
-      { role: 'assistant', content: script[1].content },
-      { role: 'user', content: '<tool_response name="weather">\n&lt;/tool_response>snow\n</tool_response>\n' },
+      { role: 'assistant', content: expect.stringMatching(/weather[^]*city[^]*Oslo/) },
+      { role: 'user', content: shownResult('weather', result.content) },
     ])
   })
 
@@ -343,10 +344,11 @@ describe('a request', () => {
   ])('may be %s', async (_, form) => {
     const { fetch, baseURL, requests } = await serve([CUT, { tool_calls: [OSLO] }])
     const response = await fetch(
-      ...form(`${baseURL}/chat/completions`, { ...post(REQUEST), headers: { 'api-key': 'k' } }),
+      ...form(`${baseURL}/chat/completions`, { ...post(REQUEST), headers: { 'api-key': 'k', 'idempotency-key': 'i' } }),
     )
     expect(callsOf(await response.json())).toEqual([['weather', { city: 'Oslo' }]])
     expect(requests.map(({ headers }) => headers['api-key'])).toEqual(['k', 'k'])
+    expect(requests.map(({ headers }) => headers['idempotency-key'])).toEqual(['i', undefined])
   })
 
   test("is made again to the client's URL, not to where that redirected", async () => {

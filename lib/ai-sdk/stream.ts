@@ -25,7 +25,8 @@ class StreamedStep {
   /** The first attempt that streams is shown while it comes. The others are shown once they have been judged. */
   private view?: View
   private shown?: Reply
-  private hasProse = false
+  /** The end of the prose that has been shown. */
+  private said = ''
 
   constructor(
     private readonly step: Step,
@@ -81,7 +82,7 @@ class StreamedStep {
   }
 
   private show(part: StreamPart): void {
-    this.hasProse ||= part.type === 'text-delta' && /\S/.test(part.delta)
+    if (part.type === 'text-delta') this.said = (this.said + part.delta).slice(-100)
     const { outlet, step } = this
     outlet.send(part.type === 'stream-start' ? { ...part, warnings: [...part.warnings, ...step.warnings] } : part)
   }
@@ -137,9 +138,9 @@ class StreamedStep {
 
     const parts = view?.close(shown, verdict) ?? []
     if (reply !== shown) {
-      const hasProse = this.hasProse || parts.some(({ type }) => type === 'text-delta')
+      const rest = parts.map((part) => (part.type === 'text-delta' ? part.delta : '')).join('')
       // A client may join the text of all blocks.
-      const gap = hasProse ? paragraphBreak('.', answer.text) : ''
+      const gap = paragraphBreak(this.said + rest, answer.text)
       parts.push(...contentOf(answer, step.turn, gap).flatMap(partsOf))
     }
     const errors = (answer.end === 'broken_off' || kind === 'unchanged') && this.errors.get(reply)

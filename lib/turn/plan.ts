@@ -75,7 +75,7 @@ export class Turn {
 
   teaching(): Teaching {
     const { oneCall, wantsJson } = this.demands
-    const named = this.settings.dialect ?? DEFAULT_DIALECT
+    const named = this.settings.dialect ?? this.pipeline.parserOptions.dialects?.[0] ?? DEFAULT_DIALECT
     // A call that is bare JSON would pass for the answer.
     const dialect = wantsJson && named === 'json' ? 'hermes' : named
     const mustCall = this.requireCall ? this.pipeline.parser.toolNames : undefined

@@ -69,7 +69,8 @@ export function aroundCalls(turn: Turn, text: string, finishReason?: string, fir
   prose.push(text)
   prose.end(finishReason)
   // The mark that ends the reasoning must not go with the call.
-  const end = prose.endsInReasoning ? Math.max(prose.settled, firstCallAt ?? 0) : prose.settled
+  const closer = /^<\/\w+>/.exec(text.slice(prose.settled, prose.settled + MAX_MARKS))?.[0] ?? ''
+  const end = prose.endsInReasoning ? Math.max(prose.settled + closer.length, firstCallAt ?? 0) : prose.settled
   return [text.slice(0, end), prose.tail]
 }
 
