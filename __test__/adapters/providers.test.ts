@@ -240,6 +240,12 @@ test("llama.cpp's items, which have no index and are all done at the end, are to
   expect(await response.text()).toBe(events.join(''))
 })
 
+test.each(['messages', 'ollama'])('arguments that %s nests past any stack are asked for again', async (name) => {
+  const deep = call('clear', `{"prefix":${'['.repeat(50_000)}${']'.repeat(50_000)}}`)
+  const { fetch } = scripted(WIRES[name], [{ calls: [deep] }, { calls: [OSLO] }])
+  expect((await WIRES[name].ask(toolxmlFetch({ fetch }), {}, false)).calls).toEqual([OSLO])
+})
+
 test('reasoning tokens that a server does not count toward the limit are no cut', async () => {
   const usage = { completion_tokens: 90, completion_tokens_details: { reasoning_tokens: 80 } }
   const { fetch } = scripted(chat, [() => Response.json({ ...JSON.parse(chat.whole({ calls: [OSLO] }, 1)), usage })])

@@ -112,7 +112,7 @@ export class Incoming {
       this.overflow = pastLimit(`an event is too long for the length limit (maxLength) of ${maxLength}`)
     }
     if (this.passing !== '') this.flush(isWhole && wasLevel && this.passing.length === text.length ? bytes : undefined)
-    else if (this.latest && !this.exchange.turn.onlyRecords) this.outgoing.keepAlive(this.latest)
+    else if ((this.latest || !this.isShown) && !this.exchange.turn.onlyRecords) this.outgoing.keepAlive(this.latest)
   }
 
   private decode(bytes: Uint8Array): string {

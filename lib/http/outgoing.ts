@@ -26,7 +26,7 @@ export class Outgoing {
     this.send(frame(events, this.exchange.protocol.framing))
   }
 
-  keepAlive(latest: Open): void {
+  keepAlive(latest = this.latest): void {
     this.latest = latest
     this.outlet.keepAlive(this.heartbeat)
   }

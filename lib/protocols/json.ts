@@ -60,7 +60,13 @@ export function positive(value: unknown): number | undefined {
 
 /** Some servers give arguments as an object, and some as its text. */
 export function argumentsText(args: unknown): string {
-  return typeof args === 'string' ? args : args === undefined || args === null ? '' : stringify(args)
+  if (typeof args === 'string' || args === undefined || args === null) return args ?? ''
+  try {
+    return stringify(args)
+  } catch {
+    // They are nested too deeply to be written, and so for any tool. The core refuses what stands in for them.
+    return '{"too deep":'
+  }
 }
 
 /** Arguments as a value, to be shown or compared. */
