@@ -119,6 +119,10 @@ describe("a provider's response", () => {
     }
   })
 
+  test('that is an error says so', () => {
+    expect(answer({ error: { message: 'Rate limit' } }).verdict.detail).toMatch(/provider’s error.*Rate limit/)
+  })
+
   test('keeps the digits of a long number, so that the parser refuses it', () => {
     const pasted = asText(responses(ARGS).Messages).replace('"days": 3', '"days": 1234567890123456789')
     expect(answer(pasted).marks).toMatchObject([{ code: 'loses_digits' }])

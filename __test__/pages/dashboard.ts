@@ -178,9 +178,9 @@ describe.runIf(hasBrowser).each(SCREENS)('the dashboard on a $name', (screen) =>
     toolxml(['report', 'arms.jsonl', '-o', 'arms.html'])
     // 56 of 70 against 48 of 80 is the first worked example of Newcombe (1998): 0.0524 to 0.3339.
     expect(await textsOf(await open('arms.html'), '#variants header')).toEqual([
-      '<b>up Better +20.0 points (+5.2 to +33.4)',
-      expect.stringMatching(/^down Worse −35\.0 points \(−\d+\.\d to −\d+\.\d\)$/),
-      expect.stringMatching(/^new Too few to tell \+40\.0 points \(−\d+\.\d to \+\d+\.\d\)$/),
+      '<b>up: usable first replies Better +20.0 points (+5.2 to +33.4)',
+      expect.stringMatching(/^down: .* Worse −35\.0 points \(−\d+\.\d to −\d+\.\d\)$/),
+      expect.stringMatching(/^new: .* Too few to tell \+40\.0 points \(−\d+\.\d to \+\d+\.\d\)$/),
     ])
   })
 

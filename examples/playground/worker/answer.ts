@@ -43,7 +43,12 @@ export function answerFor(work: Work): Answer {
     return { verdict, toolsNote, offers: [], marks: [], panels: {} }
   }
 
-  const response = readResponse(work.reply)
+  let response
+  try {
+    response = readResponse(work.reply)
+  } catch (error) {
+    return failure('The reply cannot be read', error, toolsNote)
+  }
   const reply = response?.message ?? work.reply
   const options = { finishReason: response?.finishReason ?? (work.finishReason || undefined) }
   const result: Result = pipeline.correct(reply, options)

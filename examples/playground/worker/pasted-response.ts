@@ -29,7 +29,10 @@ const PROTOCOLS: [name: string, protocol: Protocol, hasMark: (response: Open) =>
 
 const NO_SIGNALS = { text() {}, content() {}, wait() {}, hold() {} }
 
-/** Nothing when the text is a model's own. */
+/**
+ * Nothing when the text is a model's own.
+ * @throws for a provider's error that holds no reply.
+ */
 export function readResponse(text: string): PastedResponse | undefined {
   const whole = parseExactly(text.trim())
   const generation = whole && faultIn(whole)?.generation
@@ -46,6 +49,12 @@ export function readResponse(text: string): PastedResponse | undefined {
       message: { text: said, reasoning, toolCalls: calls },
       finishReason: isBrokenOff && finishReason === 'stop' ? stringOr(response.status, 'refusal') : finishReason,
     }
+  }
+  const error = whole?.error
+  if (isObject(error) && typeof error.message === 'string') {
+    throw new Error(
+      `It is a provider’s error, and holds nothing of the model’s: ${JSON.stringify(error.message.slice(0, 300))}`,
+    )
   }
   return undefined
 }

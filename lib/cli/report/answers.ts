@@ -27,7 +27,8 @@ const MEASURES: Record<Measure, string> = {
 }
 
 /** The three answers in a line each, which fit a phone's first screen. Each links to its section. */
-export function answers({ models: [worst, ...others], causes: [commonest], comparisons }: Report): Html {
+export function answers({ models: rows, causes: [commonest], comparisons }: Report): Html {
+  const worst = rows.find(({ failures }) => failures.count > 0)
   const names = [...new Set(comparisons.map(({ variant }) => variant))]
   const verdicts = names.map((name) => {
     const own = comparisons.filter(({ variant }) => variant === name)
@@ -36,9 +37,9 @@ export function answers({ models: [worst, ...others], causes: [commonest], compa
   })
   const answer = (id: string, question: string, content: Content) =>
     html`<a href="#${id}"><small>${question}</small> <span>${content}</span></a>`
-  const failing = commonest && html`<bdi>${worst.name}</bdi>, ${percent(worst.failures.rate)}`
+  const failing = worst && html`<bdi>${worst.name}</bdi>, ${percent(worst.failures.rate)}`
   return html`<nav>
-    ${answer('models', others.length > 0 ? 'Highest failure rate' : 'Failure rate', failing ?? 'Nothing failed')}
+    ${answer('models', rows.length > 1 ? 'Highest failure rate' : 'Failure rate', failing ?? 'Nothing failed')}
     ${answer('causes', 'Commonest cause', commonest ? CAUSES[commonest.name as Cause].label : NONE)}
     ${answer('variants', names.length > 0 ? `Against ${comparisons[0].baseline}` : 'Variants', names.length > 0 ? verdicts : 'None to compare')}
   </nav>`
@@ -133,10 +134,10 @@ function verdictRow(comparison: Comparison, own: Share, theirs: Share, reach: nu
   return html`<article class="${verdict}">
     <div>
       <header>
-        <h3>${variant}</h3>
+        <h3><bdi>${variant}</bdi>: ${MEASURES[measure].toLowerCase()}</h3>
         <strong>${VERDICTS[verdict]}</strong> <span>${size}</span>
       </header>
-      <p>${MEASURES[measure]}: ${rate(own)}, against ${rate(theirs)} for <bdi>${baseline}</bdi>.</p>
+      <p>${rate(own)}, against ${rate(theirs)} for <bdi>${baseline}</bdi>.</p>
     </div>
     ${difference !== undefined && interval(difference, low, high, reach)}
   </article>`
