@@ -79,6 +79,23 @@ describe('events', () => {
     expect(events.map((event) => (event as ReplyEvent).cause)).toEqual([cause])
   })
 
+  test.each([
+    '<tool_call>{"name": "login(password=s3cret)", "arguments": {}}</tool_call>',
+    '<tool_call>\n<function=read_file s3cret>\n</function>\n</tool_call>',
+    '<tool_call>s3cret<arg_key>path</arg_key><arg_value>a</arg_value></tool_call>',
+    '<key_s3cret><path>a</path></key_s3cret>',
+    '<read_file><s3cret>s3cret</s3cret></read_file>',
+    { toolCalls: [{ id: 's3cret', name: 'read_file{"path": "s3cret', arguments: '{}' }] },
+  ])('no text of %j reaches an event', async (reply) => {
+    const events = listen()
+    for (const options of [{}, { tools: presets.cline }, { tools: presets.cline, shadow: true }]) {
+      await runWithCorrection({ pipeline: publishing(options), messages: [], generate: () => reply })
+      if (typeof reply === 'string') publishing(options).detect(reply)
+    }
+    expect(events.length).toBeGreaterThanOrEqual(6)
+    expect(JSON.stringify(events)).not.toContain('s3cret')
+  })
+
   test('the four steps publish one event between them', () => {
     const events = listen()
     const pipeline = publishing()

@@ -27,7 +27,7 @@ export interface ReplyRecord {
   /** In shadow mode, the result that correction would have given. */
   result: Reading
   /** The tools that the reply was read with. */
-  toolNames?: readonly string[]
+  toolNames: readonly string[]
   /** From 1. */
   attempt: number
   /** `recorder.now()` before the parse, and after it. */
@@ -46,7 +46,7 @@ export interface LoopRecord {
   /** The result of each reply that came. */
   results: readonly Reading[]
   /** The tools that the replies were read with. */
-  toolNames?: readonly string[]
+  toolNames: readonly string[]
   /** `recorder.now()` when the loop began. */
   started: number
   /** The time spent waiting for the model, as a sum of differences of `recorder.now()`. */
@@ -138,7 +138,7 @@ export class Recorder {
   }
 
   /** When and where an event happened. What is not known is left out. */
-  private origin(result: Reading | undefined, toolNames?: readonly string[]) {
+  private origin(result: Reading | undefined, toolNames: readonly string[]) {
     const { model = this.requestedModel, variant, shadow } = this.options
     const faults = result?.issues.filter((issue) => issue.tool !== undefined || issue.dialect !== undefined) ?? []
     const fault = faults.find((issue) => issue.severity === 'high') ?? faults[0]
@@ -151,7 +151,7 @@ export class Recorder {
       ...(variant !== undefined && { variant }),
       ...(shadow && { shadow }),
       // Any other name is the model's own text, and a damaged one can hold an argument: `login(password="…")`.
-      ...(tool !== undefined && (toolNames?.includes(tool) ?? true) && { tool }),
+      ...(tool !== undefined && toolNames.includes(tool) && { tool }),
       ...(dialect !== undefined && { dialect }),
     }
   }
