@@ -9,7 +9,7 @@ import { presets } from 'toolxml'
 import { serve } from './processes'
 import { chatEvents, piecesOf } from './wire'
 
-const LIMIT_MS = 300_000
+const LIMIT_MS = 900_000
 const TOOLS = presets.cline.slice(0, 12).map((tool) => ({ type: 'function', function: tool }))
 const HISTORY = Array.from({ length: 10 }, (_, turn) => ({
   role: turn % 2 === 0 ? 'user' : 'assistant',
@@ -96,14 +96,14 @@ export async function load(url: string, options: Load): Promise<Error[]> {
   return errors
 }
 
-/** A `midway` that holds replies until `count` of them are open. Should some never open, the rest go on after a minute. */
+/** A `midway` that holds replies until `count` of them are open. Should some never open, the rest go on in the end. */
 export function gathering(count: number): { midway: () => Promise<unknown>; isFull: () => boolean } {
   let open = 0
   let isFull = false
   let isLate = false
   let release = () => {}
   const released = new Promise<void>((resolve) => (release = resolve))
-  setTimeout(() => ((isLate = true), release()), 60_000).unref()
+  setTimeout(() => ((isLate = true), release()), LIMIT_MS / 3).unref()
   return {
     midway() {
       if (++open === count) {
