@@ -3,7 +3,14 @@ export { engine } from './core'
 export { DIALECTS } from './parser/dialect-names'
 export { ToolParser } from './parser/tool-parser'
 export { presets, type Presets, type PresetTool } from './presets'
-export type { LatencySummary, LoopEvent, PipelineStats, ReplyEvent, TelemetryEvent } from './telemetry/events'
+export type {
+  FailureCause,
+  LatencySummary,
+  LoopEvent,
+  PipelineStats,
+  ReplyEvent,
+  TelemetryEvent,
+} from './telemetry/events'
 export { parseAssistantMessageV2, type AssistantMessageOptions } from './drop-ins/assistant-message'
 export type { AssistantMessageContent, HostNames, TextContent, ToolUse } from './drop-ins/blocks'
 export { finishAssistantMessage, type FinishedMessage, type FinishOptions } from './drop-ins/finish-message'

@@ -226,7 +226,11 @@ describe('render and prompt', () => {
         expect(prompt).toContain(`{"name":"${name}","description":"${description}"`)
       expect(parser.parse(prompt).calls).toEqual([])
       const filled = prompt.replace(/\bTOOL\b/g, 'read_file').replaceAll('ARGUMENT', 'path')
-      expect(parser.parse(filled).calls).toMatchObject([{ name: 'read_file', args: { path: 'value' }, dialect }])
+      const paragraphs = filled.split('\n\n')
+      const upToCall = paragraphs.map((_, at) => parser.parse(paragraphs.slice(0, at + 1).join('\n\n')))
+      expect(upToCall.find(({ outcome }) => outcome === 'call')?.calls).toMatchObject([
+        { name: 'read_file', args: { path: 'value' }, dialect },
+      ])
     },
   )
 })

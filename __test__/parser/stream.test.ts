@@ -15,7 +15,10 @@ test.each([
   ['A <b>bold</b', 'A <b>bold'],
   ['Use the <read_file> tool.\nIt', 'Use the <read_file> tool.\nIt'],
   ['Hi \ud83c', 'Hi '],
-  ['Hi\n```xml\n<read_file>', 'Hi\n'],
+  ['Hi\n```xml\n<read_file>', 'Hi\n```xml\n'],
+  ['```xml\n<read_file>', ''],
+  ['Hi\n{"name": "git_status", "arguments": {}}\nMore', 'Hi\n'],
+  ['```\n<git_status/>\n```\nMore.', '```\n<git_status/>\n```\nMore.'],
   ['<read_file>\n<path>a\n</read_file>\nMore', ''],
 ])('of %j, %j comes out at once', (chunk, text) => {
   expect(joined(parser.stream().push(chunk), 'text')).toBe(text)
@@ -55,8 +58,8 @@ test.each([`\`\`\`xml\n${READ}\n\`\`\``, `Try \`${READ}`, `<think>\n${READ}\n`])
 
 test('later text withdraws a call, with the cause', () => {
   const events = streamed(parser, [`I could send ${READ}`, ' but will not.'])
-  expect(types(events)).toEqual(['text', 'call-start', 'arg-delta', 'call-end', 'call-abort', 'text', 'finish'])
-  expect(events[4]).toMatchObject({ index: 0, issues: events.at(-1).result.issues })
+  expect(types(events)).toEqual(['text', 'call-start', 'arg-delta', 'call-end', 'text', 'call-abort', 'finish'])
+  expect(events[5]).toMatchObject({ index: 0, issues: events.at(-1).result.issues })
 })
 
 test('a huge attribute in small chunks ends with its tag', () => {

@@ -9,7 +9,7 @@ pub const CLOSING_WORDS: &[&str] = &["/", "end", "close", "stop", "suffix", "fin
 /// What a Harmony header holds besides its recipient. Any other word there is a stray one.
 pub const HEADER_WORDS: &[&str] = &["assistant", "analysis", "commentary", "json", "code"];
 /// Who speaks next, in a turn that the model has made up.
-pub const ROLE_WORDS: &[&str] = &["user", "human", "assistant", "system"];
+pub const ROLE_WORDS: &[&str] = &["user", "human", "assistant", "system", "tool"];
 /// A heading with one of these ends a draft, and marks with one stand around what is meant.
 pub const ANSWER_WORDS: &[&str] = &["answer", "response", "solution"];
 /// How a host's log line says that it ran a tool.
@@ -63,7 +63,7 @@ pub const CALL_KEYS: &[&str] = &["function", "action", "tool_call", "toolCall", 
 pub const LIST_KEYS: &[&str] = &["tool_calls", "toolCalls", "actions", "tool_uses", "function_calls"];
 /// The keys that a protocol adds to a call.
 pub const BOOKKEEPING_KEYS: &[&str] = &["id", "type", "index", "call_id", "tool_call_id"];
-/// The wrapper in which OpenAI's models put several calls. A server may drop its namespace.
+/// The wrapper in which `OpenAI`'s models put several calls. A server may drop its namespace.
 pub const PARALLEL_NAMES: &[&str] = &["multi_tool_use.parallel", "parallel"];
 /// What Gemma's dialects have for a quote.
 pub const QUOTE_TOKENS: &[&str] = &["<|\"|>", "<escape>"];

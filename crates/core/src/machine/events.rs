@@ -2,7 +2,7 @@
 
 use super::group::{Group, Phase, Setting};
 use super::verdict::Verdict;
-use crate::read::{Call, Context, JsonWalk, Preview, Step};
+use crate::read::{Call, Context, JsonWalk, Preview, Site, Step};
 use crate::scan::json::JsonReader;
 use crate::scan::{Span, Value};
 use crate::schema::Argument;
@@ -69,8 +69,9 @@ impl Events {
     pub fn follow(&mut self, cx: &Context, verdict: &Verdict, group: Option<&mut Group>) {
         let Some(group) = group else {
             self.abort(verdict.calls().len(), verdict.broken());
-            // In a cut reply, an unclosed call may be withdrawn yet.
-            while let Some(call) = verdict.calls().get(self.ended).filter(|call| call.closed || !cx.is_cut()) {
+            // A fenced call may be quoted yet and, in a cut reply, an unclosed one withdrawn.
+            let is_over = |call: &&Call| call.stand.site != Site::Fence && (call.closed || !cx.is_cut());
+            while let Some(call) = verdict.calls().get(self.ended).filter(is_over) {
                 self.end(cx, self.ended, call);
             }
             return;

@@ -187,12 +187,17 @@ impl Group {
         }
         let name = self.plain_name?;
         let ends_inside = rest == Rest::All && (cx.is_cut() || source.find_literal(name.end(), "</").is_none());
-        if ends_inside || names_argument(cx, call, Span::new(name.end(), end.max(name.end()))) {
+        if ends_inside
+            || call.has_issue(Code::MisspeltArgument)
+            || names_argument(cx, call, Span::new(name.end(), end.max(name.end())))
+        {
             return None;
         }
-        if is_safe && (call.arguments.is_empty() || call.has_issue(Code::BareText)) {
+        let is_lone_tag = call.has_issue(Code::BrokenTag) || source.shadow()[..end].ends_with(b"/>");
+        let takes_any = || !is_lone_tag && cx.schema(call.tool).argument_names().next().is_none();
+        if is_safe && (call.arguments.is_empty() || call.has_issue(Code::BareText) || takes_any()) {
             self.marking = Marking::Element;
-        } else if self.around.starts_reply && !is_safe && rest != Rest::All && !call.has_issue(Code::BrokenTag) {
+        } else if self.around.starts_reply && rest != Rest::All && !is_lone_tag {
             self.marking = Marking::Formless;
         } else {
             return Some(name.end());
@@ -282,6 +287,10 @@ impl Group {
         {
             let is_json = issue.code != Code::ArgumentAfterCall;
             self.report(issue);
+            // `read_file(path="a")]` is a list that has lost its opener.
+            if place.is_byte(b"]") {
+                self.marking = self.marking.min(Marking::Unmarked);
+            }
             if is_json {
                 self.at = place.at + 1;
                 self.phase =

@@ -89,16 +89,14 @@ impl Leftovers {
         }
         // `<function>…</function>` is everyday XML.
         let ends_call = tool.is_some() || place.ends_a_call() && (!has_opener || place.closes(Role::Wrapper));
+        let follows_json = !has_opener && source.shadow()[..tag.span.start()].ends_with(b"}");
         let closer_before = last_closer.filter(|(span, _)| source.skip_space(span.end()) == Ok(tag.span.start()));
         let is_laid_out = match tool.filter(|_| is_plain_word(source, tag.name)) {
             // `</search>` is HTML too, unless one of the tool's arguments ends before it.
             Some(tool) => {
                 closer_before.is_some_and(|(_, name)| cx.tools.get(tool).argument(source.units(name)).is_some())
             }
-            None => {
-                let follows_json = !has_opener && source.shadow()[..tag.span.start()].ends_with(b"}");
-                closer_before.is_some() || follows_json || source.starts_line(tag.span.start())
-            }
+            None => closer_before.is_some() || follows_json || source.starts_line(tag.span.start()),
         };
         if ends_call && is_laid_out { Shows::UnopenedCall(tool) } else { Shows::Nothing }
     }

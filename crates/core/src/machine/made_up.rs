@@ -1,6 +1,7 @@
 //! Rule 11: after a call, a line that starts with a role's or a result's label starts what the model has made up.
 
 use super::words::{is_any, parts};
+use crate::dialect::Role;
 use crate::read::Context;
 use crate::scan::{Scan, Source, Span};
 use crate::vocabulary::{ANSWER_WORDS, CALL_WORDS, RESULT_WORDS, ROLE_WORDS};
@@ -17,7 +18,8 @@ pub(super) fn result_label(cx: &Context, at: usize) -> Scan<Option<Span>> {
     let end = match source.peek(at)? {
         b'<' => {
             let place = cx.place(at)?;
-            let head = place.head().filter(|head| !head.closing);
+            let head =
+                place.head().filter(|head| !head.closing && !place.opens(Role::Wrapper) && !place.opens(Role::CallTag));
             let is_label = head.is_some_and(|head| is_label(source.bytes(head.name)) && !cx.is_tool(head.name));
             cx.span_if(&place, is_label)?.map(Span::end)
         }

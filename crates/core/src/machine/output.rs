@@ -91,7 +91,9 @@ impl Output {
         spans.extend(tail(&self.text, start));
         spans.sort_by_key(|span| span.start());
         truncate(&mut self.text, start);
-        spans.into_iter().for_each(|span| append(&mut self.text, span));
+        for span in spans {
+            append(&mut self.text, span);
+        }
     }
 }
 

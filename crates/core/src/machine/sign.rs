@@ -2,10 +2,10 @@
 
 use super::words::{has_any, is_any, parts, words};
 use crate::dialect::{Place, Role, spells_any};
-use crate::read::json::envelope::{is_arguments_key, is_name_key};
+use crate::read::json::envelope::is_name_key;
 use crate::read::{Context, Unmarked, ends_sentence};
-use crate::scan::{Scan, Source, Span, Text};
-use crate::vocabulary::{CALL_LANGUAGES, LOG_WORDS, MARKUP_WORDS};
+use crate::scan::{MAX_NAME, Scan, Source, Span, Text};
+use crate::vocabulary::{ARGUMENTS_KEYS, CALL_LANGUAGES, LOG_WORDS, MARKUP_WORDS};
 
 /// A tool's name and the start of its arguments lie within this many units of a call's start.
 const MAX_MARKUP: usize = 160;
@@ -23,15 +23,13 @@ pub(super) struct Signs {
     pub opens_reply: bool,
     /// Where the first JSON that is no call starts a line, among what has not been looked at.
     pub json: Option<usize>,
-    /// The last fence.
-    pub fence: Span,
     /// A sign in such JSON, and where that JSON starts.
     found: Option<(Sign, usize)>,
 }
 
 impl Default for Signs {
     fn default() -> Self {
-        Self { from: 0, opens_reply: true, json: None, fence: Span::default(), found: None }
+        Self { from: 0, opens_reply: true, json: None, found: None }
     }
 }
 
@@ -53,32 +51,42 @@ impl Signs {
         let ends_in_markup = text.last().is_some_and(|sign| b"}])>`\"';".contains(sign)) || text.starts_with(b"<|");
         let ends_as_call =
             if ends_reply { ends_in_markup || cx.is_cut() } else { !ends_sentence(source, stretch.end()) };
-        let ends_in_code = self.fence.end() >= stretch.end();
+        let ends_in_code = text.ends_with(b"```");
         // With prose at both ends of the reply, even a whole call would be quoted.
         let is_at_edge =
             |start| !ends_reply || ends_as_call && !ends_in_code || self.opens_reply && start == stretch.start();
         let in_json = found.filter(|&(_, start)| cx.unmarked == Unmarked::Edge && is_at_edge(start));
-        if in_json.is_some() || !ends_as_call || cx.unmarked == Unmarked::Never {
+        if in_json.is_some() || cx.unmarked == Unmarked::Never {
             return in_json.map(|(sign, _)| sign);
         }
+        let mut lines = text.split(|&byte| byte == b'\n').map(<[u8]>::len);
+        let first =
+            lines.next().filter(|_| self.opens_reply).map(|len| Span::new(stretch.start(), stretch.start() + len));
+        let last = Span::new(stretch.end() - lines.next_back().unwrap_or(text.len()), stretch.end());
+        let mut edges = first.into_iter().chain([last]).filter(|_| cx.unmarked == Unmarked::Edge);
+        let sign = edges.find_map(|line| unopened_line(cx, source.trim(line)));
+        if sign.is_some() || !ends_as_call {
+            return sign;
+        }
         let whole = self.opens_reply.then(|| whole_reply(cx, stretch)).flatten();
-        whole.or_else(|| ends_reply.then(|| self.log_line(cx, stretch))?)
+        whole.or_else(|| ends_reply.then(|| log_line(cx, stretch))?)
     }
+}
 
-    /// `Tool: read Input: {…}` or `[Called tool read with {…}]`, from a line's start to the end of the reply.
-    fn log_line(&self, cx: &Context, stretch: Span) -> Option<Sign> {
-        let near = Span::new(stretch.start().max(stretch.end().saturating_sub(MAX_LOG)), stretch.end());
-        let breaks = memchr::memrchr_iter(b'\n', cx.source.bytes(near)).map(|at| near.start() + at + 1);
-        let starts = breaks
-            .chain([near.start()])
-            .take_while(|&start| !matches!(cx.source.shadow()[start..], [b'\n', ..] | [b'\r', b'\n', ..]));
-        starts.filter(|start| !self.fence.range().contains(start)).find_map(|start| {
-            let (name, tool) = call_shape(cx, Span::new(start, stretch.end()))?;
-            let label = cx.source.bytes(Span::new(start, name.start()));
-            (has_any(label, LOG_WORDS) && label.iter().any(|sign| b":[".contains(sign)) && label[0] != b'>')
-                .then_some((name, tool))
-        })
-    }
+/// `Tool: read Input: {…}` or `[Called tool read with {…}]`, from a line's start to the end of the reply.
+fn log_line(cx: &Context, stretch: Span) -> Option<Sign> {
+    let near = Span::new(stretch.start().max(stretch.end().saturating_sub(MAX_LOG)), stretch.end());
+    let (mut end, mut in_fence) = (near.end(), false);
+    let mut last_paragraph =
+        cx.source.bytes(near).rsplit(|&byte| byte == b'\n').take_while(|line| !line.trim_ascii().is_empty());
+    last_paragraph.find_map(|line| {
+        let start = end - line.len();
+        (end, in_fence) = (start.saturating_sub(1), in_fence != line.starts_with(b"```"));
+        let (name, tool) =
+            call_shape(cx, Span::new(start, near.end())).filter(|_| !in_fence && !b">`".contains(&line[0]))?;
+        let label = cx.source.bytes(Span::new(start, name.start()));
+        (has_any(label, LOG_WORDS) && label.iter().any(|sign| b":[".contains(sign))).then_some((name, tool))
+    })
 }
 
 /// Without the control tokens at its end.
@@ -113,7 +121,7 @@ fn whole_reply(cx: &Context, mut reply: Span) -> Option<Sign> {
         [b'{', ..] | [b'[' | b'"', b'{', ..] => in_json(cx, reply),
         [b'`', ..] => None,
         [b'[', ..] => call_shape(cx, reply)
-            .or_else(|| python_list(cx, reply))
+            .or_else(|| unopened_line(cx, reply))
             .filter(|_| is_paragraph)
             .or_else(|| in_json(cx, reply)),
         _ => call_shape(cx, reply).filter(|_| is_paragraph),
@@ -142,7 +150,7 @@ fn call_shape(cx: &Context, text: Span) -> Option<Sign> {
             Some([b'=' | b'>' | b'&' | b'<', ..]) => is_declared,
             // `read(path: string)` is a signature.
             Some([b':', value @ ..]) if is_declared => source.peek(name.end()) != Ok(b'(') || value.contains(&b'"'),
-            Some([b':', value @ ..]) => is_arguments(source, word) && value.contains(&b'{'),
+            Some([b':', value @ ..]) => spells_any(source, word, ARGUMENTS_KEYS) && value.contains(&b'{'),
             _ => false,
         }
     };
@@ -153,19 +161,24 @@ fn call_shape(cx: &Context, text: Span) -> Option<Sign> {
         [b'<' | b'[', label @ ..] => has_any(label, LOG_WORDS) && !label.contains(&b'{'),
         _ => false,
     };
-    (is_announced || next.is_some_and(is_key)).then_some((name, tool))
+    let takes_nothing = source.bytes(Span::new(name.end(), text.end())).trim_ascii_start() == b"{}";
+    (is_announced || takes_nothing || next.is_some_and(is_key)).then_some((name, tool))
 }
 
-/// `[read_filepath="a")]` or `[git_status)]`: a list whose first call has lost its `(`.
-fn python_list(cx: &Context, text: Span) -> Option<Sign> {
-    let word = cx.source.word(cx.source.eat(text.start(), "[").ok()??).ok()?;
-    let mut names = word.range().rev().map(|last| Span::new(word.start(), last + 1));
-    let is_call = matches!(cx.source.peek(word.end()), Ok(b'=' | b')')) && cx.source.bytes(text).ends_with(b")]");
-    names.find_map(|name| Some((name, cx.tools.find(cx.source.units(name))?))).filter(|_| is_call)
-}
-
-fn is_arguments(source: &Source, word: Span) -> bool {
-    is_arguments_key(source, &Text::Span(word)) || has_any(source.bytes(word), &["input", "argument", "kwarg"])
+/// A line where a whole call would run, and that has lost or gained a bracket at its start: `[read_filepath="a")]`,
+/// `git_status()]` or `"name": "read_file", "arguments": {…}}`.
+fn unopened_line(cx: &Context, line: Span) -> Option<Sign> {
+    let source = cx.source;
+    match source.bytes(line) {
+        [b'"', .., b'}'] => in_json(cx, line),
+        [first, .., b')', b']'] if *first == b'[' || !source.bytes(line).contains(&b'[') => {
+            let word = words(source, line).next().filter(|word| word.start() <= line.start() + 1)?;
+            let mut names = word.range().take(MAX_NAME).rev().map(|last| Span::new(word.start(), last + 1));
+            let is_call = source.peek(word.end()).is_ok_and(|sign| b"(=)".contains(&sign));
+            names.find_map(|name| Some((name, cx.tools.find(source.units(name))?))).filter(|_| is_call)
+        }
+        _ => None,
+    }
 }
 
 /// JSON, broken or in a shape that is not known, with a known tool under a name key beside an arguments key.
@@ -181,7 +194,8 @@ fn in_json(cx: &Context, json: Span) -> Option<Sign> {
         if key.replace(word).is_some_and(|key| word.start() - key.end() < 8 && is_name(key)) {
             sign = sign.or_else(|| Some((word, tool_in(cx, word)?)));
         }
-        has_arguments |= is_arguments(source, word) || sign.is_some() && cx.has_keyword(word.start()) == Ok(true);
+        has_arguments |=
+            spells_any(source, word, ARGUMENTS_KEYS) || sign.is_some() && cx.has_keyword(word.start()) == Ok(true);
         // A tool's definition is no call of it.
         if spells_any(source, word, &["description", "properties"]) {
             (sign, has_arguments) = (None, false);

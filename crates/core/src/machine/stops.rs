@@ -1,8 +1,11 @@
 //! Skims prose for the offsets where markup can start.
 
+use wide::{CmpEq, CmpGt, CmpLt, i8x16};
+
 use crate::dialect::Markers;
 use crate::scan::Source;
 
+const LANES: usize = 16;
 const ANYWHERE: u8 = 1;
 /// A marker that starts with a small letter: only after punctuation, or where a line starts.
 const AFTER_SIGN: u8 = 2;
@@ -20,6 +23,8 @@ pub struct Stops {
     starts: [u8; 256],
     /// For each shadow byte, what may start after it.
     precedes: [u8; 256],
+    /// A bit for each lane, if a user's marker starts with a byte that [`conspicuous`] passes over.
+    always: u32,
 }
 
 impl Stops {
@@ -41,38 +46,52 @@ impl Stops {
         precedes[usize::from(b' ')] |= AFTER_SPACE;
         starts[usize::from(b'=')] |= IN_RECIPIENT;
         precedes[usize::from(b'o')] |= IN_RECIPIENT;
-        Self { starts, precedes }
+        let is_overlooked = |&byte: &u8| conspicuous(b'a', [byte; LANES]) & 1 == 0;
+        let has_quiet_marker = markers.literal_starts().any(|(first, is_phrase)| !is_phrase && is_overlooked(&first));
+        Self { starts, precedes, always: if has_quiet_marker { (1 << LANES) - 1 } else { 0 } }
     }
 
     /// The next such offset from `at`, or the end of the text so far.
     #[inline]
     pub fn next(&self, source: &Source, markers: &Markers, from: usize) -> usize {
-        let (shadow, mut at) = (source.shadow(), from);
-        let may_start = |before: u8, byte: u8| self.starts[usize::from(byte)] & self.precedes[usize::from(before)];
-        let mut before = at.checked_sub(1).map_or(b'\n', |at| shadow[at]);
-        while let Some(&byte) = shadow.get(at) {
-            let kind = may_start(before, byte);
-            if kind != 0 && (kind & IS_SYNTAX != 0 || markers.may_start_literal(source, at)) {
-                return at;
-            }
-            if kind & IN_RECIPIENT != 0 && at >= from + 2 && may_start_recipient(source, at - 2) {
-                return at - 2;
-            }
-            // Eight at a time, with one branch for them all.
-            while let Some(block) = shadow[at..].first_chunk::<9>()
-                && (0..8).fold(0, |found, index| found | may_start(block[index], block[index + 1])) == 0
-            {
-                at += 8;
-            }
-            (before, at) = (shadow[at], at + 1);
-            while let Some(&byte) = shadow.get(at).filter(|&&byte| may_start(before, byte) == 0) {
-                (before, at) = (byte, at + 1);
+        let shadow = source.shadow();
+        let before = |at: usize| at.checked_sub(1).map_or(b'\n', |at| shadow[at]);
+        for start in (from..shadow.len()).step_by(LANES) {
+            let rest = &shadow[start..];
+            let block =
+                rest.first_chunk().copied().unwrap_or_else(|| std::array::from_fn(|at| *rest.get(at).unwrap_or(&b' ')));
+            let mut lanes = conspicuous(before(start), block) | self.always;
+            while lanes != 0 {
+                let at = start + lanes.trailing_zeros() as usize;
+                lanes &= lanes - 1;
+                let Some(&byte) = shadow.get(at) else { break };
+                let kind = self.starts[usize::from(byte)] & self.precedes[usize::from(before(at))];
+                if kind != 0 && (kind & IS_SYNTAX != 0 || markers.may_start_literal(source, at)) {
+                    return at;
+                }
+                if kind & IN_RECIPIENT != 0 && at >= from + 2 && may_start_recipient(source, at - 2) {
+                    return at - 2;
+                }
             }
         }
         // A stream must not show the `t` or the `to` before it knows what follows.
         let mut last_two = shadow.len().saturating_sub(2).max(from)..shadow.len();
         last_two.find(|&at| may_start_recipient(source, at)).unwrap_or(shadow.len())
     }
+}
+
+/// A bit for each byte but those that most prose is made of: digits, common punctuation, and small letters inside
+/// a word or after a space. `before` stands before the block.
+#[inline]
+fn conspicuous(before: u8, block: [u8; LANES]) -> u32 {
+    // As a signed byte, the shadow of all that is not ASCII lies below every range.
+    let bytes = i8x16::new(block.map(u8::cast_signed));
+    let splat = |byte: u8| i8x16::splat(byte.cast_signed());
+    let within =
+        |low: u8, high: u8| (bytes.cmp_gt(splat(low - 1)) & bytes.cmp_lt(splat(high + 1))).move_mask().cast_unsigned();
+    let (letters, spaces) = (within(b'a', b'z'), bytes.cmp_eq(splat(b' ')).move_mask().cast_unsigned());
+    let in_prose = (letters | spaces) << 1 | u32::from(before == b' ' || before.is_ascii_lowercase());
+    !(within(b' ', b';') | letters & in_prose) & ((1 << LANES) - 1)
 }
 
 fn may_start_recipient(source: &Source, at: usize) -> bool {

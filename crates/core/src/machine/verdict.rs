@@ -157,9 +157,9 @@ impl Verdict {
         }
         let is_decided = !may_be_quoted(first.stand);
         if self.calls.is_empty() {
-            self.calls = calls
+            self.calls = calls;
         } else {
-            self.calls.append(&mut calls)
+            self.calls.append(&mut calls);
         }
         self.safe += self.calls[self.safe..].iter().take_while(|call| call.issues.is_safe()).count();
         if is_decided {

@@ -147,7 +147,7 @@ impl Parser {
         Some(call)
     }
 
-    /// The calls in `multi_tool_use.parallel`, a wrapper that OpenAI's models write and that is no tool.
+    /// The calls in `multi_tool_use.parallel`, a wrapper that `OpenAI`'s models write and that is no tool.
     fn parallel_calls(&self, reader: &ArgumentsReader, name: &[u16]) -> Option<Reply> {
         let cx = reader.cx;
         PARALLEL_NAMES

@@ -6,6 +6,8 @@ use crate::dialect::JsonOpening;
 use crate::scan::json::Grammar;
 use crate::scan::{END, Scan, Source, Span, WIDE, is_name_unit, is_space};
 
+const MAX_ARGUMENT: usize = 64;
+
 /// Which sides of an opening have prose on its line.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Prose {
@@ -80,7 +82,7 @@ pub fn ends_sentence(source: &Source, end: usize) -> bool {
     last.is_some_and(|sign| ".!?。！？…؟।".contains(sign))
 }
 
-/// Whether a Python call that nothing marks starts with a variable, as code and prose do: `read(fd, buf, n)`.
+/// Whether a Python call that nothing marks is code, as `read(fd, buf, n)` is, or the subject of a sentence.
 pub(super) fn is_code(cx: &Context, call: &JsonOpening, starts_reply: bool) -> Scan<bool> {
     let source = cx.source;
     if call.grammar != Grammar::Python || starts_reply && source.peek(call.body)? == b'[' {
@@ -89,6 +91,14 @@ pub(super) fn is_code(cx: &Context, call: &JsonOpening, starts_reply: bool) -> S
     let first = source.skip_space(source.skip(call.body, |unit| unit != u16::from(b'('))? + 1)?;
     let after = source
         .skip_space(source.skip(first, |unit| unit != u16::from(b':') && (is_name_unit(unit) || unit == 0x5C))?)?;
-    let is_value = after == first && b"\"'{[)".contains(&source.peek(first)?) || source.peek(first)?.is_ascii_digit();
-    Ok(!(matches!(source.peek(after)?, b'=' | END) || is_value && (starts_reply || source.peek(first)? != b'[')))
+    if matches!(source.peek(after)?, b'=' | END) {
+        return Ok(false);
+    }
+    if !b"\"'{[)0123456789".contains(&source.peek(first)?) {
+        return Ok(true);
+    }
+    // `search("cats") finds them.`
+    let near = source.up_to(first + MAX_ARGUMENT);
+    let end = near.skip(first, |unit| unit != u16::from(b')'))?;
+    Ok(source.peek(first)? != b')' && near.peek(end + 1)? == b' ' && near.peek(end + 2)?.is_ascii_lowercase())
 }

@@ -87,7 +87,6 @@ impl Finder {
             self.output.hold(run.start());
         }
         self.signs.look(cx, run.start());
-        self.signs.fence = Span::new(run.start(), u32::MAX as usize);
         let label = cx.source.trim(Span::new(run.end(), content));
         self.fence = Some(Fence { run, label, is_empty: true, may_run, quotes_reasoning: false });
         self.end_line(content);
@@ -116,7 +115,6 @@ impl Finder {
             self.make_sample();
         }
         (self.fence, self.fork, self.line.first_call) = (None, None, None);
-        self.signs.fence = extent;
     }
 }
 

@@ -1,7 +1,7 @@
 //! Markers that open no call: those of reasoning, of a turn's end, and of a made-up result.
 
 use super::{Finder, Zone};
-use crate::dialect::{self, Lexer, Mark, Marker, Place, Role, Rows};
+use crate::dialect::{self, Lexer, Marker, Place, Role, Rows};
 use crate::issue::{Code, Issue};
 use crate::machine::leftover::Leftovers;
 use crate::machine::sign::{Signs, marker_sign};
@@ -84,16 +84,15 @@ impl Finder {
         })
     }
 
-    /// Rule 12: whether a token that would open a call is only named: "Set it to <|tool_call_begin|> and restart."
-    pub(super) fn is_named_token(&self, cx: &Context, place: &Place) -> Scan<bool> {
-        let (Mark::Token(end), true) = (place.mark, place.opens(Role::Wrapper) && !place.is(Role::Phrase)) else {
-            return Ok(false);
-        };
-        if cx.source.shadow()[place.at] == b'`' || !self.wording(cx, Span::new(place.at, end))?.is_word() {
+    /// Rule 12: whether a wrapper is only named: `Put it in <tool_call> and </tool_call>.`
+    pub(super) fn is_named_wrapper(&self, cx: &Context, place: &Place) -> Scan<bool> {
+        let is_marker = place.opens(Role::Wrapper) && !place.is(Role::Phrase) && cx.source.shadow()[place.at] != b'`';
+        let Some(span) = cx.span_if(place, is_marker)? else { return Ok(false) };
+        if !self.wording(cx, span)?.is_word() {
             return Ok(false);
         }
-        let next = cx.bare_name(cx.source.skip_space(end)?)?;
-        Ok(!cx.is_tool(next) && !b"<[{(".contains(&cx.source.peek(next.end())?))
+        let next = cx.source.word(cx.source.skip_space(span.end())?)?;
+        Ok(next.is_empty() || !cx.is_tool(next) && !b"<[{(".contains(&cx.source.peek(next.end())?))
     }
 
     pub(super) fn marker(&mut self, cx: &Context, place: &Place, marker: Marker, span: Span) -> Scan<()> {
@@ -112,7 +111,7 @@ impl Finder {
             }
         }
         if self.is_mention(cx, place, marker)? {
-            return if place.head().is_some() { self.other_markup(cx, place) } else { self.pass_word(place) };
+            return self.pass_mention(cx, place);
         }
         match (self.zone, marker) {
             (Zone::Reasoning(None, _), Marker::Message { quotes: Rows::ALL }) => self.leave_reasoning(span),
@@ -121,8 +120,8 @@ impl Finder {
             {
                 self.leave_reasoning(span);
             }
-            (Zone::Reasoning(..), Marker::ReasoningEnd) => return self.pass_word(place),
-            (Zone::Reasoning(..), Marker::Result) if place.head().is_some() => return self.pass_word(place),
+            (Zone::Reasoning(..), Marker::ReasoningEnd) => return self.pass_mention(cx, place),
+            (Zone::Reasoning(..), Marker::Result) if place.head().is_some() => return self.pass_mention(cx, place),
             (Zone::Reasoning(..), _) => self.output.omit(span),
             (_, Marker::Result | Marker::NextTurn { .. }) if has_calls => {
                 self.made_up_result(cx, span);
@@ -140,7 +139,7 @@ impl Finder {
                 let wording = self.verdict.has_prose().then(|| self.wording(cx, span)).transpose()?;
                 if self.fence.is_some() || wording.is_some_and(|wording| wording.has_begun || wording.goes_on) {
                     if self.reasoning_never_closes {
-                        return self.pass_word(place);
+                        return self.pass_mention(cx, place);
                     }
                     self.fork_here();
                 }
@@ -163,14 +162,18 @@ impl Finder {
             _ => self.quotes = Rows::NONE,
         }
         if marker == Marker::EndOfTurn {
-            self.at = span.end()
+            self.at = span.end();
         } else {
-            self.end_line(span.end())
+            self.end_line(span.end());
         }
         Ok(())
     }
 
-    pub(super) fn pass_word(&mut self, place: &Place) -> Scan<()> {
+    /// A tag still counts as an element's, so that no call inside its pair runs.
+    pub(super) fn pass_mention(&mut self, cx: &Context, place: &Place) -> Scan<()> {
+        if place.head().is_some() {
+            return self.other_markup(cx, place);
+        }
         self.pass_prose(place.at + 1);
         Ok(())
     }
@@ -205,7 +208,7 @@ impl Finder {
     /// A token in the open that opens nothing. A control token is prose only as a word in a sentence.
     pub(super) fn token(&mut self, cx: &Context, place: &Place, token: Span) -> Scan<()> {
         if self.wording(cx, token)?.is_word() {
-            return self.pass_word(place);
+            return self.pass_mention(cx, place);
         }
         let is_sign = marker_sign(cx, place, token)?;
         if place.closes(Role::Wrapper) {
@@ -231,7 +234,7 @@ impl Finder {
             if cx.source.bytes(token) == b"assistantfinal" {
                 self.quotes = Rows::ALL;
             }
-            return self.pass_word(place);
+            return self.pass_mention(cx, place);
         }
         self.at = token.end();
         Ok(())

@@ -2,23 +2,22 @@
 //!
 //! Calls are read in code and in reasoning as anywhere, so that nothing inside a value can end either.
 
+mod calls;
 mod code;
+mod end;
 mod marker;
 
-use super::enclosure::closing_mark;
-use super::events::{Event, Events};
+use super::Stops;
+use super::events::Events;
 use super::group::{Group, Setting};
-use super::leftover::{Leftovers, Shows, late_closer, lone_opening_tag, prose_tag, second_object};
+use super::leftover::{Leftovers, Shows, late_closer, prose_tag};
 use super::made_up::result_label;
 use super::output::Output;
 use super::sign::{Signs, argument_sign, is_copied_form};
 use super::verdict::{Doubt, Verdict};
-use super::{Reply, Stops};
 use crate::dialect::{Family, Mark, Place, Role, Rows};
 use crate::issue::{Code, Issue};
-use crate::read::{
-    Call, Context, Marking, NoCall, Site, Stand, Start, Surroundings, Unmarked, ends_sentence, may_start, start,
-};
+use crate::read::{Context, Site, Stand, Start, Surroundings, may_start, start};
 use crate::scan::{Scan, Span, is_space};
 use code::Fence;
 
@@ -98,7 +97,7 @@ impl Finder {
         }
     }
 
-    /// Moves on to the next place of interest, and deals with it. Gives how far it looked, or `None` at the end.
+    /// Moves from one place of interest to the next, and deals with each. Gives how far it looked, or `None` at the end.
     pub fn step(&mut self, cx: &Context, stops: &Stops, group: &mut Option<Group>) -> Scan<Option<usize>> {
         let source = cx.source;
         if let Zone::Over { keeps_text, .. } = self.zone {
@@ -108,24 +107,29 @@ impl Finder {
             self.at = source.len();
             return Ok(None);
         }
-        let is_first = !self.line.has_prose && self.begin_line(cx)?;
-        if let Zone::Over { .. } = self.zone {
-            return Ok(Some(self.at));
+        loop {
+            let is_first = !self.line.has_prose && self.begin_line(cx)?;
+            if let Zone::Over { .. } = self.zone {
+                return Ok(Some(self.at));
+            }
+            let at = if is_first { self.at } else { stops.next(source, cx.markers, self.at) };
+            let prose = source.trim_end(Span::new(self.at, at));
+            if !prose.is_empty() {
+                self.pass_prose(prose.end());
+            }
+            self.at = at;
+            match source.shadow().get(at) {
+                None => return Ok((source.is_complete() && self.reread(cx)).then_some(at)),
+                Some(b'\n') if matches!(self.zone, Zone::Inline(_)) && self.reread(cx) => {}
+                Some(b'\n') => self.end_line(at + 1),
+                Some(b'`') if !cx.markers.may_start_literal(source, at) => self.backtick(cx, stops)?,
+                Some(_) => self.markup(cx, &cx.place(at)?, group)?,
+            }
+            // Until there is a call, or text is held, the machine has nothing to do between two places.
+            if group.is_some() || self.output.is_held() || self.verdict.has_calls() {
+                return Ok(Some(at));
+            }
         }
-        let at = if is_first { self.at } else { stops.next(source, cx.markers, self.at) };
-        let prose = source.trim_end(Span::new(self.at, at));
-        if !prose.is_empty() {
-            self.pass_prose(prose.end());
-        }
-        self.at = at;
-        match source.shadow().get(at) {
-            None => return Ok((source.is_complete() && self.reread(cx)).then_some(at)),
-            Some(b'\n') if matches!(self.zone, Zone::Inline(_)) && self.reread(cx) => {}
-            Some(b'\n') => self.end_line(at + 1),
-            Some(b'`') if !cx.markers.may_start_literal(source, at) => self.backtick(cx, stops)?,
-            Some(_) => self.markup(cx, &cx.place(at)?, group)?,
-        }
-        Ok(Some(at))
     }
 
     /// Moves past the indent, and takes what the start of a line shows. `true` if markup may start here.
@@ -134,8 +138,9 @@ impl Finder {
         let rest = source.units(Span::new(self.at, source.len()));
         self.at += rest.iter().take_while(|&&unit| unit != 0x0A && is_space(unit)).count();
         let Some(&first) = source.shadow().get(self.at).filter(|&&first| first != b'\n') else { return Ok(false) };
-        if self.zone == Zone::Prose && self.line.first_call.is_none() && !self.in_sample() {
+        if self.zone == Zone::Prose && !self.in_sample() {
             if self.verdict.has_calls()
+                && !self.is_among_tags(cx)
                 && let Some(label) = result_label(cx, self.at)?
             {
                 self.made_up_result(cx, label);
@@ -143,7 +148,12 @@ impl Finder {
             }
             let is_indented = self.at - self.line.start >= 4 || source.shadow()[self.line.start] == b'\t';
             let is_code = is_indented && self.line.may_be_code && self.verdict.has_prose() && !self.verdict.has_calls();
-            self.line.quotation = if first == b'>' { Some(Site::BlockQuote) } else { is_code.then_some(Site::Code) };
+            self.line.quotation =
+                if first == b'>' && self.line.first_call.is_none() && source.eat(self.at, ">>>")?.is_none() {
+                    Some(Site::BlockQuote)
+                } else {
+                    is_code.then_some(Site::Code)
+                };
         }
         let may_name_tool = || Ok(cx.tools.may_start_with([source.unit(self.at)?, source.unit(self.at + 1)?]));
         Ok(self.starts_reply()
@@ -236,11 +246,15 @@ impl Finder {
                 }
             }
         }
-        self.line = Line { start: fork, has_prose: matches!(self.zone, Zone::Inline(_)), ..Line::default() };
-        (self.at, self.prose_end, self.zone, self.output.is_reasoning) = (fork, fork, Zone::Prose, false);
+        let zone = std::mem::replace(&mut self.zone, Zone::Prose);
+        self.line = Line { start: fork, has_prose: matches!(zone, Zone::Inline(_)), ..Line::default() };
+        (self.at, self.prose_end, self.output.is_reasoning) = (fork, fork, false);
         self.verdict.forget_from(fork);
         self.output.rewind(fork);
         self.signs.from = self.signs.from.min(fork);
+        if let Zone::Reasoning(..) = zone {
+            self.pass_prose(fork + 1);
+        }
         true
     }
 
@@ -248,7 +262,7 @@ impl Finder {
         if place.is_byte(b"`~") {
             return self.code_delimiter(cx);
         }
-        if let Zone::Inline(_) = self.zone {
+        if matches!(self.zone, Zone::Inline(_)) && !matches!(place.mark, Mark::Byte(b'A'..=b'Z' | b'a'..=b'z')) {
             self.fork_here();
         }
         if place.is_byte(b"}")
@@ -261,8 +275,8 @@ impl Finder {
         if !place.is_ordinary() && self.end_reasoning(cx, place)? {
             return Ok(());
         }
-        if self.line.has_prose && self.is_named_token(cx, place)? {
-            return self.pass_word(place);
+        if self.line.has_prose && self.is_named_wrapper(cx, place)? {
+            return self.pass_mention(cx, place);
         }
         let in_code = self.fence.is_some() || matches!(self.zone, Zone::Inline(_));
         let around = Surroundings { starts_reply: self.starts_reply(), in_sentence: self.line.has_prose, in_code };
@@ -307,9 +321,9 @@ impl Finder {
                     }
                     // `<answer>` around a call is no prose beside it.
                     if place.is(Role::Transparent) {
-                        self.at = tag.span.end()
+                        self.at = tag.span.end();
                     } else {
-                        self.pass_prose(tag.span.end())
+                        self.pass_prose(tag.span.end());
                     }
                     return Ok(());
                 }
@@ -318,119 +332,6 @@ impl Finder {
         }
         self.pass_prose(place.at + 1);
         Ok(())
-    }
-
-    /// How a call with this marking stands at the cursor.
-    fn stand(&self, cx: &Context, marking: Marking, extent: Span) -> Stand {
-        let site = match self.line.quotation {
-            _ if self.quotes == Rows::ALL => Site::Answer,
-            _ if matches!(self.zone, Zone::Inline(_)) => Site::Code,
-            _ if self.is_part_of_code(cx, marking) => Site::Code,
-            _ if self.fence.is_some() && cx.options.runs_fences && !self.in_sample() => Site::Open,
-            _ if self.fence.is_some() => Site::Fence,
-            Some(site) if site == Site::Code || self.line.has_prose => site,
-            _ if self.line.has_prose && !ends_sentence(cx.source, self.prose_end) => Site::Sentence,
-            _ => Site::Open,
-        };
-        let marking = match marking {
-            Marking::Formless if self.fence.is_some() && site == Site::Open => Marking::Unmarked,
-            Marking::Unmarked if cx.unmarked == Unmarked::Alone => Marking::Formless,
-            _ => marking,
-        };
-        Stand { marking, site, extent }
-    }
-
-    /// Whether a call that little marks follows other code in a fence, or other tags inside an element.
-    fn is_part_of_code(&self, cx: &Context, marking: Marking) -> bool {
-        match (marking, self.fence) {
-            (Marking::Element | Marking::Formless, Some(fence)) => !fence.may_run && !fence.is_empty,
-            (Marking::Element, None) => {
-                self.leftovers.has_open() && cx.source.shadow()[..self.prose_end].ends_with(b">")
-            }
-            _ => false,
-        }
-    }
-
-    fn may_run(&self, cx: &Context, stand: Stand) -> bool {
-        let is_unmarked = matches!(stand.marking, Marking::Unmarked | Marking::Formless);
-        self.verdict.may_run(stand) && !(is_unmarked && cx.unmarked == Unmarked::Never)
-    }
-
-    /// Hands the calls of a group that has ended to the verdict.
-    pub fn end_group(&mut self, cx: &Context, group: &mut Group) {
-        let span = Span::new(group.start, group.at);
-        let mut calls = std::mem::take(&mut group.calls);
-        let is_wanted = |call: &Call| cx.options.reads(call.dialect, call.markup.as_deref());
-        if !calls.is_empty() && !calls.iter().any(is_wanted) {
-            // A call in a dialect that is not looked for was read only so that nothing inside it is taken for one.
-            self.pass_prose(span.end());
-            self.signs.from = span.end();
-        } else if !calls.is_empty() || group.no_call.is_none() {
-            for call in calls.iter_mut().filter(|call| !is_wanted(call)) {
-                call.issues.push(Issue::new(Code::DialectNotAllowed, call.span));
-            }
-            if self.output.is_reasoning {
-                self.output.hold(span.start());
-                self.verdict.hold(calls);
-            } else {
-                self.place_calls(cx, group, calls);
-            }
-            (self.at, self.calls) = (span.end(), span);
-        }
-        if let Some((found, span)) = group.no_call {
-            self.pass_no_call(cx, found, span);
-        }
-    }
-
-    fn place_calls(&mut self, cx: &Context, group: &Group, mut calls: Vec<Call>) {
-        let (span, is_whole) = (Span::new(group.start, group.at), calls.iter().all(|call| call.issues.is_safe()));
-        if self.fence.is_some_and(|fence| fence.takes_for_code(cx, group.marking, is_whole)) {
-            self.make_sample();
-        }
-        let mut stand = self.stand(cx, group.marking, span);
-        if calls.first().is_some_and(|call| self.quotes.contains(call.dialect)) {
-            stand.site = Site::Answer;
-        }
-        calls.iter_mut().for_each(|call| call.stand = stand);
-        if matches!(stand.site, Site::Open | Site::Sentence) && self.fence.is_none() {
-            let last = self.verdict.calls().len() + calls.len().saturating_sub(1);
-            self.leftovers.after_calls(cx.source, group.body_end, &group.wrappers, last);
-        }
-        if self.may_run(cx, stand) {
-            self.check_signs(cx, span.start(), false);
-            let next = calls.first().filter(|_| self.verdict.broken().is_none());
-            self.verdict.withdraw(next.and_then(|next| lone_opening_tag(self.verdict.calls(), next)));
-            self.output.hold(span.start());
-            self.output.omit(span);
-            self.verdict.accept(cx, calls);
-            self.line.has_prose &= cx.source.is_one_line(span);
-            self.line.first_call.get_or_insert(span.start());
-            self.fence.iter_mut().for_each(|fence| fence.is_empty = false);
-        } else {
-            // A `>` at the start of its later lines would be read as part of its values.
-            if stand.site == Site::BlockQuote && !cx.source.is_one_line(span) {
-                calls.clear();
-            }
-            self.signs.look(cx, span.start());
-            self.pass_prose(span.end());
-            self.verdict.quote(calls);
-        }
-        (self.signs.from, self.signs.opens_reply) = (span.end(), !self.verdict.has_prose());
-    }
-
-    /// What looked like a call at `span` was none.
-    fn pass_no_call(&mut self, cx: &Context, found: NoCall, span: Span) {
-        if found != NoCall::Mention && self.in_open() {
-            let index = self.verdict.calls().len().checked_sub(1).filter(|_| self.verdict.broken().is_none());
-            let issue = index.and_then(|index| second_object(cx, &self.verdict.calls()[index], span.start()));
-            if let (Some(index), Some(issue)) = (index, issue) {
-                self.verdict.withdraw(Some(Doubt { index, issue: issue.clone() }));
-                self.refuse(cx, issue, None);
-            } else if self.stand(cx, Marking::Unmarked, span).site == Site::Open {
-                self.signs.json.get_or_insert(span.start());
-            }
-        }
-        self.pass_prose(span.end());
     }
 
     /// Looks for a sign of a call in the prose up to `end`, where a call starts or the reply ends.
@@ -463,66 +364,4 @@ impl Finder {
         self.refuse(cx, Issue::new(Code::TooComplex, Span::at(self.at)), None);
         (self.fence, self.fork, self.zone) = (None, None, Zone::Over { keeps_text: true, result: None });
     }
-
-    pub fn finish(mut self, cx: &Context) -> (Reply, Vec<Event>) {
-        let end = cx.source.len();
-        self.check_unread_text(cx);
-        if let Zone::Reasoning(..) = self.zone {
-            if let Some(first) = self.verdict.held().first() {
-                self.output.emit_to(first.span.start());
-                self.output.rewind(first.span.start());
-                self.output.omit(Span::new(first.span.start(), end));
-            }
-            self.verdict.settle_reasoning(cx);
-        }
-        self.close_fence(end);
-        if matches!(self.zone, Zone::Prose | Zone::Inline(_)) {
-            self.check_signs(cx, end, true);
-        }
-        self.output.emit_to(end);
-        self.verdict.withdraw(closing_mark(cx, self.verdict.calls(), &self.output.text));
-        self.verdict.settle_places();
-        self.catch_up();
-        if cx.is_cut() {
-            if let Some(code) = self.fenced_calls.filter(|code| cx.only_ends_follow(code.end()) == Ok(true)) {
-                self.verdict.cut_in_code(code.start());
-            }
-            self.verdict.cut(cx);
-            self.verdict.withdraw(self.leftovers.open_argument(cx));
-        }
-        self.verdict.refuse_empty_answer();
-        self.output.release();
-        if let Some(events) = &mut self.output.events {
-            events.finish(cx, &self.verdict);
-        }
-        let (Output { text, reasoning, events, .. }, (calls, broken, quoted)) =
-            (self.output, self.verdict.into_calls());
-        let events = events.map(|events| events.queue).unwrap_or_default();
-        (Reply { calls, broken, quoted, text, reasoning, extra_work: 0 }, events)
-    }
-
-    /// What was not read as prose may hold the real end of a value.
-    fn check_unread_text(&mut self, cx: &Context) {
-        let rest = |start: usize| Span::new(start.max(self.calls.end()), cx.source.len());
-        let nameless = self.verdict.broken().filter(|call| call.tool.is_none()).map(|call| (call.span, false));
-        let unread = match self.zone {
-            Zone::Over { result, .. } => result.map(|label| (rest(after_element(cx, label)), true)),
-            Zone::Reasoning(_, start) => Some((rest(start), false)),
-            _ => self
-                .fence
-                .filter(|fence| !fence.may_run)
-                .map(|fence| (Span::new(fence.run.end(), cx.source.len()), false)),
-        };
-        for (span, is_after_result) in [nameless, unread].into_iter().flatten() {
-            let doubt = self.leftovers.unread_text(cx, self.verdict.calls(), span, is_after_result);
-            self.verdict.withdraw(doubt);
-        }
-    }
-}
-
-/// The offset after the closing tag of the element that `opener` starts or, if it has none, after `opener`.
-fn after_element(cx: &Context, opener: Span) -> usize {
-    let Some(head) = cx.place(opener.start()).ok().and_then(|place| place.head()) else { return opener.end() };
-    let closer = format!("</{}>", String::from_utf8_lossy(cx.source.bytes(head.name)));
-    memchr::memmem::rfind(cx.source.shadow(), closer.as_bytes()).map_or(0, |at| at + closer.len()).max(opener.end())
 }

@@ -260,7 +260,7 @@ pub fn report_liberties(source: &Source, reader: &JsonReader, within: Span, issu
                     b"(" => "{",
                     b")" => "}",
                     _ => ":",
-                })
+                });
             }
             (Liberty::FusedName, Some(name)) => {
                 fix = utf16("\"name\": ");
