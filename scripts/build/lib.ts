@@ -76,6 +76,7 @@ async function bundle(flavour: Flavour, input: Record<string, string>, output: O
     entryFileNames: `[name].${extension}`,
     chunkFileNames: `shared/[name].${extension}`,
     codeSplitting: { groups: CHUNKS },
+    minifyInternalExports: false,
     comments: { jsdoc: false },
     ...output,
   })
