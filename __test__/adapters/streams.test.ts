@@ -14,20 +14,10 @@ import { WIRES } from './wires'
 const LEAKED = '<tool_call>\n{"name": "weather", "arguments": {"city": "Oslo"}}\n</tool_call>'
 const LONG = 'word '.repeat(12)
 
-const prose = fc
-  .array(
-    fc.constantFrom(
-      ...['Så 🌲 木. ', 'If a < b, ', 'read(fd, buf) ', '<b>bold</b> ', '\n', '\n\n', '  ', 'One.', '{ "a": 1 } '],
-      ...[
-        'The `<think>` tag ',
-        'the weather is',
-        '[1] ',
-        `\nLike this:\n\`\`\`\n${LEAKED}\n\`\`\`\nThat is the form. `,
-      ],
-    ),
-    { maxLength: 6 },
-  )
-  .map((parts) => parts.join(''))
+const PHRASES =
+  'Så 🌲 木. |If a < b, |read(fd, buf) |<b>bold</b> |\n|\n\n|  |One.|{ "a": 1 } |The `<think>` tag |[1] |the weather is'
+const QUOTE = `\nLike this:\n\`\`\`\n${LEAKED}\n\`\`\`\nThat is the form. `
+const prose = fc.array(fc.constantFrom(...PHRASES.split('|'), QUOTE), { maxLength: 6 }).map((parts) => parts.join(''))
 const soundCall = fc.oneof(
   fc.stringMatching(/^[a-zæ,:{} ]{1,20}$/).map((content) => call('save', JSON.stringify({ path: 'a', content }))),
   fc.bigInt(1n, 10n ** 19n).map((id) => call('order', `{"id": ${id}, "note": null}`)),
