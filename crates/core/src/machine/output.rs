@@ -57,7 +57,7 @@ impl Output {
         let text = tail(&self.text, start).map(|span| (span.start(), Event::Text(span)));
         let reasoning = tail(&self.reasoning, start).map(|span| (span.start(), Event::Reasoning(span)));
         let mut held: Vec<_> = text.chain(reasoning).collect();
-        held.sort_by_key(|&(start, _)| start);
+        held.sort_by_cached_key(|&(start, _)| start);
         events.queue.extend(held.into_iter().map(|(_, event)| event));
     }
 
@@ -89,7 +89,7 @@ impl Output {
         truncate(&mut self.reasoning, start);
         self.reasoning.extend(reasoning);
         spans.extend(tail(&self.text, start));
-        spans.sort_by_key(|span| span.start());
+        spans.sort_by_cached_key(|span| span.start());
         truncate(&mut self.text, start);
         for span in spans {
             append(&mut self.text, span);

@@ -356,7 +356,7 @@ impl Verdict {
     pub fn into_calls(mut self) -> (Vec<Call>, Option<Call>, Vec<Call>) {
         let broken = self.calls.drain(self.safe..).next();
         if self.quoted.len() > 1 {
-            self.quoted.sort_by_key(|call| call.span.start());
+            self.quoted.sort_by_cached_key(|call| call.span.start());
         }
         (self.calls, broken, self.quoted)
     }

@@ -60,7 +60,7 @@ fn write_afresh(parser: &Parser, source: &Source, calls: &[Call], ending: &[u16]
 
 /// `None` if two edits overlap.
 fn splice(source: &Source, mut edits: Vec<(Span, &[u16])>) -> Option<Vec<u16>> {
-    edits.sort_by_key(|(span, _)| (span.start(), span.end()));
+    edits.sort_by_cached_key(|(span, _)| (span.start(), span.end()));
     let mut text = Vec::with_capacity(source.len() + 64);
     let mut copied = 0;
     for (span, replacement) in edits {

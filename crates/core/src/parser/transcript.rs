@@ -99,7 +99,7 @@ impl Transcript {
             all().filter(|issue| broken.is_some() && is_fatal(issue)).chain(all().filter(|issue| !is_fatal(issue)));
         let mut listed: Vec<_> =
             by_urgency.take(parser.options.max_issues.saturating_sub(self.earlier_issues)).collect();
-        listed.sort_by_key(|(call, issue)| (call.span.start(), issue.span.start()));
+        listed.sort_by_cached_key(|(call, issue)| (call.span.start(), issue.span.start()));
         let total: usize = calls().map(|call| call.issues.list().len() + call.issues.unlisted()).sum();
         tape.int(total - listed.len());
         let by_call = listed.chunk_by(|(a, _), (b, _)| std::ptr::eq(*a, *b));

@@ -47,8 +47,8 @@ impl Lookalikes {
         let letters: Vec<Vec<u16>> = names.names().map(|name| letters(name).collect()).collect();
         let mut by_start: Vec<usize> = (0..letters.len()).collect();
         let mut by_end = by_start.clone();
-        by_start.sort_by(|&a, &b| letters[a].cmp(&letters[b]));
-        by_end.sort_by(|&a, &b| letters[a].iter().rev().cmp(letters[b].iter().rev()));
+        by_start.sort_unstable_by(|&a, &b| letters[a].cmp(&letters[b]));
+        by_end.sort_unstable_by(|&a, &b| letters[a].iter().rev().cmp(letters[b].iter().rev()));
         Self { letters, by_start, by_end }
     }
 

@@ -163,7 +163,7 @@ impl Tools {
         let mut spellings = Vec::with_capacity(list.iter().map(|tool| tool.traits.len()).sum());
         spellings.extend(list.iter().flat_map(|tool| tool.names.spellings()));
         // Any order will do, and most names differ in length.
-        spellings.sort_by_key(|&name| (name.len(), name));
+        spellings.sort_unstable_by_key(|&name| (name.len(), name));
         spellings.dedup();
         let (argument_names, refuses_unknown) =
             (NameTable::new(&spellings), options["unknownArguments"].as_str() == Some("retry"));

@@ -132,7 +132,7 @@ impl<'a> Typer<'a> {
                 return true;
             }
             let mut shapes: Vec<&Shape> = nodes.into_iter().flat_map(|node| &self.tools.nodes[node]).collect();
-            shapes.sort_by_key(|&shape| std::ptr::from_ref(shape));
+            shapes.sort_unstable_by_key(|&shape| std::ptr::from_ref(shape));
             shapes.dedup_by_key(|shape| std::ptr::from_ref(*shape));
             let moves_up = match (value, child) {
                 (Value::Object(siblings, _), Value::Object(members, _)) if members.len() > 1 => {
