@@ -1,19 +1,20 @@
 import { MAX_LENGTH, wrongType } from '../checks'
-import { dialects as allDialects } from './read'
+import { DIALECTS } from './dialect-names'
+import { markersOf } from './markers'
 import type { Aliases } from './reading-options'
 import type { Dialect, Limits, ReadingOptions } from './types'
 
 /** Each limit's default and its highest setting. Values are built by recursion, so depth must fit the stack. */
 const LIMITS = { maxLength: [MAX_LENGTH, 2 ** 28], maxDepth: [128, 512], maxIssues: [100, 2 ** 20] } as const
 
-/** Checks the options, and writes them as the JSON that the core takes. The core checks the markers, and what aliases name. */
+/** Checks the options, and writes them as the JSON that the core takes. The core checks what aliases name. */
 export function coreOptions(options: ReadingOptions): { json: string; maxLength: number; defaultDialect: Dialect } {
   const { maxLength, maxDepth, maxIssues } = limitsOf(options.limits)
-  const { markers, flatJson, bareText, layouts, unmarked } = options
+  const { flatJson, bareText, layouts, unmarked } = options
   const dialects = dialectsOf(options.dialects)
   const json = JSON.stringify({
     dialects,
-    markers,
+    markers: markersOf(options.markers),
     maxDepth,
     maxIssues,
     trustStop: flagOf(options, 'trustStop'),
@@ -29,7 +30,7 @@ export function coreOptions(options: ReadingOptions): { json: string; maxLength:
     bareText,
     layouts,
   })
-  return { json, maxLength, defaultDialect: dialects?.[0] ?? allDialects()[0] }
+  return { json, maxLength, defaultDialect: dialects?.[0] ?? DIALECTS[0] }
 }
 
 function limitsOf(limits: Limits = {}): Required<Limits> {
@@ -49,9 +50,9 @@ function limitsOf(limits: Limits = {}): Required<Limits> {
 }
 
 export function dialectIndex(name: string, dialect: Dialect): number {
-  const index = allDialects().indexOf(dialect)
+  const index = DIALECTS.indexOf(dialect)
   if (index < 0)
-    throw new TypeError(`${name} must be one of ${allDialects().join(', ')}, not ${JSON.stringify(dialect)}`)
+    throw new TypeError(`${name} must be one of ${DIALECTS.join(', ')}, not ${JSON.stringify(dialect)}`)
   return index
 }
 
@@ -59,7 +60,7 @@ function dialectsOf(dialects: readonly Dialect[] | undefined): Dialect[] | undef
   if (dialects === undefined) return undefined
   if (!Array.isArray(dialects)) throw wrongType('options.dialects', 'an array', dialects)
   if (dialects.length === 0) throw new TypeError('options.dialects must name at least one dialect')
-  return dialects.map((dialect, index) => allDialects()[dialectIndex(`options.dialects[${index}]`, dialect)])
+  return dialects.map((dialect, index) => DIALECTS[dialectIndex(`options.dialects[${index}]`, dialect)])
 }
 
 function flagOf(options: ReadingOptions, name: 'trustStop' | 'startWithReasoning' | 'unlistedTools'): boolean {

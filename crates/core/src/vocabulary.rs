@@ -1,4 +1,6 @@
-//! Every list of words that the core knows, besides the dialects' own markers.
+//! Every list of words that the core knows, besides the dialects' own markers, and how a word is matched.
+
+use crate::scan::{Source, Span};
 
 /// In a token or a label that no dialect lists, these say that a call is near.
 pub const CALL_WORDS: &[&str] = &["tool", "call", "function", "action"];
@@ -8,6 +10,11 @@ pub const CLOSING_WORDS: &[&str] = &["/", "end", "close", "stop", "suffix", "fin
 
 /// What a Harmony header holds besides its recipient. Any other word there is a stray one.
 pub const HEADER_WORDS: &[&str] = &["assistant", "analysis", "commentary", "json", "code"];
+/// Those that run into the recipient when the tokens are removed.
+pub const GLUED_HEADER_WORDS: &[&str] = &["json", "commentary", "commentaryjson"];
+/// The roles that follow a token such as `<|im_start|>`: the model's own, and all others. CWM writes `tool: bash`.
+pub const OWN_SPEAKERS: &[&str] = &["assistant", "model"];
+pub const OTHER_SPEAKERS: &[&str] = &["user", "system", "tool", "tool:", "ipython", "developer", "function"];
 /// Who speaks next, in a turn that the model has made up.
 pub const ROLE_WORDS: &[&str] = &["user", "human", "assistant", "system", "tool"];
 /// A heading with one of these ends a draft, and marks with one stand around what is meant.
@@ -73,3 +80,36 @@ pub const PATH_WORDS: &[&str] =
     &["path", "paths", "file", "files", "filepath", "filename", "dir", "directory", "folder", "cwd"];
 /// The last word in the name of one that is a file's text.
 pub const CONTENT_WORDS: &[&str] = &["content", "contents", "file_text"];
+
+/// Whether `word` holds one of the lower-case `parts`, in any case.
+#[inline]
+pub fn says(word: &[u8], parts: &[&str]) -> bool {
+    let letters = |text: &[u8]| text.iter().fold(0_u32, |letters, byte| letters | 1 << (byte % 32));
+    let has = letters(word);
+    let holds = |part: &[u8]| word.windows(part.len()).any(|window| window.eq_ignore_ascii_case(part));
+    parts.iter().any(|part| letters(part.as_bytes()) & !has == 0 && holds(part.as_bytes()))
+}
+
+pub fn is_reasoning_word(word: &[u8]) -> bool {
+    says(word, REASONING_WORDS)
+}
+
+/// Lower case, with `_` for `-` and `▁`.
+#[inline]
+pub fn fold(unit: u16) -> u16 {
+    match unit {
+        0x41..=0x5A => unit | 0x20,
+        0x2D | 0x2581 => 0x5F,
+        _ => unit,
+    }
+}
+
+/// Whether the text at `span` is the lower-case `word`, as [`fold`] sees it.
+pub fn spells(source: &Source, span: Span, word: &str) -> bool {
+    span.len() == word.len()
+        && source.units(span).iter().zip(word.bytes()).all(|(&unit, letter)| fold(unit) == u16::from(letter))
+}
+
+pub fn spells_any(source: &Source, span: Span, words: &[&str]) -> bool {
+    words.iter().any(|word| spells(source, span, word))
+}

@@ -1,8 +1,9 @@
 //! What opens a value in a model's own dialect: `<parameter name="city">`, or GLM's pair of a key and a value.
 
-use super::{Lexer, Place, Role, Wrapper, spells, spells_any};
+use super::{Lexer, Place, Role, Wrapper};
 use crate::issue::{Code, Issue};
 use crate::scan::{Head, Scan, Span, Tag, TagKind, utf16};
+use crate::vocabulary::{spells, spells_any};
 
 #[derive(Clone, Debug)]
 pub struct ArgumentTag {
@@ -51,14 +52,14 @@ impl Lexer<'_> {
             _ if tag.head.marked => self.brackets(&tag.head).is_some_and(|brackets| brackets.keeps_breaks),
             Form::Labelled { .. } => outer
                 .and_then(|outer| self.meaning_of(outer).rows.first())
-                .is_some_and(|row| self.markers.exact.contains(row)),
+                .is_some_and(|row| self.markers.rows.exact.contains(row)),
             Form::Plain(_) => false,
         }
     }
 
     fn labelled_argument(&self, place: &Place, head: Head) -> Scan<Option<ArgumentTag>> {
         let source = self.source;
-        let Some(label) = self.label(head, place.meaning.label)? else { return Ok(None) };
+        let Some(label) = self.label(place, head)? else { return Ok(None) };
         let mut is_string = None;
         for attribute in source.attributes(&label.tag) {
             if spells(source, attribute.name, "string") {
@@ -90,34 +91,24 @@ impl Lexer<'_> {
         let key = if openers > 0 { place } else { &closer };
         let tags = usize::from(openers > 0) + usize::from(closers > 0) + usize::from(value_tag.is_some());
         let Some(key_head) = key.head().filter(|_| tags >= 2) else { return Ok(None) };
-        let (head, end) = match (value.head(), value_tag) {
-            (Some(head), Some(tag)) => (head, tag.end()),
-            _ if self.is_damaged_tag(value.at, key.meaning.partner)? => return Ok(None),
-            _ => (key_head, source.strip_leading_break(Span::new(key_end, value.at)).map_or(key_end, Span::start)),
+        let (head, end, missing) = match (value.head(), value_tag) {
+            (Some(head), Some(tag)) => (head, tag.end(), None),
+            _ if self.is_damaged_tag(value.at)? => return Ok(None),
+            _ => {
+                let start = source.strip_leading_break(Span::new(key_end, value.at)).map_or(key_end, Span::start);
+                let name = String::from_utf16_lossy(source.units(key_head.name)).replace("_key", "_value");
+                (key_head, start, Some(utf16(&name).into()))
+            }
         };
         let span = Span::new(place.at, end);
         let code = match (openers, closers, value_tag) {
-            (1, 1, Some(_)) => {
-                return Ok(Some(ArgumentTag { name, span, head, form: Form::Pair { missing: None }, issue: None }));
-            }
-            (0, ..) | (.., None) => Code::MissingOpeningTag,
-            (_, 0, _) => Code::UnclosedArgument,
-            _ => Code::DoubledTag,
+            (1, 1, Some(_)) => None,
+            (0, ..) | (.., None) => Some(Code::MissingOpeningTag),
+            (_, 0, _) => Some(Code::UnclosedArgument),
+            _ => Some(Code::DoubledTag),
         };
-        let (key_name, written) = (source.units(key_head.name), source.units(name));
-        let (prefix, suffix) =
-            (Span::new(key_head.name.start(), key.stem.start()), Span::new(key.stem.end(), key_head.name.end()));
-        let value_name = [source.units(prefix), &utf16(key.meaning.partner), source.units(suffix)].concat();
-        let tag = |closing, name| self.tag_text(&key_head, closing, name);
-        let tidy = [&tag(false, key_name), written, &tag(true, key_name), &tag(false, &value_name)].concat();
-        let issue = Some(Box::new(Issue::new(code, span).fix(tidy).argument(written)));
-        Ok(Some(ArgumentTag {
-            name,
-            span,
-            head,
-            form: Form::Pair { missing: value_tag.is_none().then(|| value_name.into()) },
-            issue,
-        }))
+        let issue = code.map(|code| Box::new(Issue::new(code, span).argument(source.units(name))));
+        Ok(Some(ArgumentTag { name, span, head, form: Form::Pair { missing }, issue }))
     }
 
     /// The offset after up to two such tags, and how many there are.
@@ -136,11 +127,10 @@ impl Lexer<'_> {
     }
 
     /// What is left of a damaged `<arg_value>` is no value.
-    fn is_damaged_tag(&self, at: usize, word: &str) -> Scan<bool> {
-        let near = self.source.up_to(at + 2 * word.len() + 8);
+    fn is_damaged_tag(&self, at: usize) -> Scan<bool> {
+        let near = self.source.up_to(at + 32);
         let written = near.bytes(Span::new(at, near.skip(at, |unit| unit != u16::from(b'>'))?));
-        Ok(near.peek(at)? == b'<'
-            || !written.contains(&b'<') && memchr::memmem::find(written, word.as_bytes()).is_some())
+        Ok(near.peek(at)? == b'<' || !written.contains(&b'<') && memchr::memmem::find(written, b"_value").is_some())
     }
 
     /// In `<tool_call>read_filepath</arg_key>`, the tool's name, if there is one way to split the word.

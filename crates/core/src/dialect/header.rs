@@ -2,111 +2,120 @@
 //! `<|start|>assistant<|channel|>commentary to=functions.get_weather <|constrain|>json<|message|>`.
 
 use super::markers::Fixed;
-use super::{
-    DialectId, Family, Lexer, Mark, Marker, Opening, Place, Role, Rows, Wrapper, is_reasoning_word, named, spells,
-    spells_any,
-};
+use super::{Closing, DialectId, Family, JsonOpening, Lexer, Mark, Marker, Naming, Opening, Place, Role, Rows};
+use super::{TagsOpening, Wrapper};
 use crate::issue::{Code, Issue};
+use crate::scan::json::Grammar;
 use crate::scan::{END, Scan, Span};
-use crate::vocabulary::HEADER_WORDS;
+use crate::vocabulary::{GLUED_HEADER_WORDS, HEADER_WORDS, is_reasoning_word, spells, spells_any};
 
 pub(super) const NAMESPACE: &str = "functions.";
 const MAX_HEADER: usize = 512;
 
+#[derive(Default)]
+struct Header {
+    recipient: Option<Span>,
+    channel: Option<Span>,
+    /// The first stray word or sign. Hosted models write such noise in place of the tokens.
+    stray: Option<usize>,
+    has_tokens: bool,
+    /// Whether it ends in `<|message|>`.
+    is_whole: bool,
+    end: usize,
+}
+
 impl Lexer<'_> {
     /// What the header at `start` opens.
     pub(super) fn header(&self, start: &Place) -> Scan<Option<Opening>> {
-        let source = self.source;
-        let (mut place, mut recipient, mut is_damaged) = (*start, None, false);
-        let (mut has_channel, mut is_analysis, mut is_final, mut has_tokens) = (false, false, false, false);
-        // Where the first stray word or sign stands. Hosted models write such noise in place of the tokens.
-        let mut stray = None;
-        let (body, is_whole) = loop {
-            if place.at > start.at + MAX_HEADER {
+        let Some(header) = self.read_header(start)? else { return Ok(None) };
+        let (source, span) = (self.source, Span::new(start.at, header.end));
+        if !header.has_tokens && !self.is_bare_header(start, &header)? {
+            return Ok(None);
+        }
+        let channel = header.channel.map_or(&[][..], |channel| source.bytes(channel));
+        let reasoning = Marker::Reasoning(Fixed::Header as Family);
+        let marker = match header.recipient.map(|name| (name, source.bytes(name), self.is_tool(name))) {
+            Some((_, b"assistant", false)) => Marker::Result,
+            Some((_, b"self" | b"developer", false)) => reasoning,
+            // Muse quotes its own markup to the user, and never calls with it there.
+            Some((_, b"user" | b"commentary", false)) => {
+                Marker::Message { quotes: super::named("invoke").map_or(Rows::NONE, Rows::one) }
+            }
+            Some((name, ..)) => {
+                // The noise is in other scripts. Stray ASCII may be a sentence about a call, or a log's line.
+                let is_ascii = |stray| !header.has_tokens && source.bytes(Span::new(stray, span.end())).is_ascii();
+                let code = if header.stray.is_some_and(is_ascii) { Code::UnreadableCall } else { Code::DamagedMarker };
+                let (recipient, meaning) = (Some(self.name_in(name)), Fixed::Header as usize);
+                let wrapper = Wrapper {
+                    span,
+                    recipient,
+                    explicit: true,
+                    closing: Closing::Expected,
+                    meaning,
+                    ..Wrapper::default()
+                };
+                return Ok(Some(Opening::Header(
+                    wrapper,
+                    (!header.is_whole).then(|| Box::new(Issue::new(code, span))),
+                )));
+            }
+            None if channel == b"final" => Marker::Message { quotes: Rows::ALL },
+            None if channel == b"analysis" || is_reasoning_word(channel) => reasoning,
+            None => Marker::MESSAGE,
+        };
+        Ok(Some(Opening::Marker(marker, header.end)))
+    }
+
+    fn read_header(&self, start: &Place) -> Scan<Option<Header>> {
+        let (source, mut place, mut header) = (self.source, *start, Header::default());
+        while !(place.is_byte(&[END]) || place.is_byte(b"{") && header.recipient.is_some()) {
+            let has_left_line = |stray| !header.has_tokens && !source.is_one_line(Span::new(stray, place.at));
+            if place.at > start.at + MAX_HEADER || header.stray.is_some_and(has_left_line) {
                 return Ok(None);
-            }
-            if let Mark::Token(end) = place.mark
-                && place.is(Role::Header)
-                && !place.is(Role::Phrase)
-            {
-                if spells(source, place.stem, "message") {
-                    break (end, true);
-                }
-                (has_tokens, has_channel) = (true, has_channel || spells(source, place.stem, "channel"));
-                place = self.place_after(end)?;
-                continue;
-            }
-            if place.is_byte(&[END]) || place.is_byte(b"{") && recipient.is_some() {
-                break (place.at, false);
-            }
-            if !has_tokens && stray.is_some_and(|stray| !source.is_one_line(Span::new(stray, place.at))) {
-                return Ok(None);
-            }
-            // `to=functions.git_status <|constran|>json`
-            let names_tool = recipient.is_some_and(|name| self.is_tool(self.name_in(name)));
-            if let Mark::Token(end) = place.mark
-                && names_tool
-                && place.meaning.id == Fixed::Unknown as usize
-            {
-                (is_damaged, place) = (true, self.place_after(end)?);
-                continue;
             }
             let mut word = self.bare_name(place.at)?;
-            if word.is_empty() {
-                if names_tool && (source.eat(place.at, "<|")?.is_some() || has_tokens && place.is_byte(b"<")) {
-                    break (place.at, false);
+            if place.is(Role::Header)
+                && !place.is(Role::Phrase)
+                && let Mark::Token(end) = place.mark
+            {
+                if spells(source, place.stem, "message") {
+                    return Ok(Some(Header { is_whole: true, end, ..header }));
                 }
-                if !names_tool || !matches!(place.mark, Mark::Byte(_)) || place.is_byte(b"`<") {
+                (header.has_tokens, word) = (true, Span::at(end));
+                if spells(source, place.stem, "channel") {
+                    header.channel = Some(self.bare_name(source.skip_space(end)?)?);
+                }
+            } else if let Some(name) = source.eat(place.at, "to=")? {
+                word = *header.recipient.insert(self.bare_name(name)?);
+            } else if word.is_empty() {
+                let names_tool = header.recipient.is_some_and(|name| self.is_tool(self.name_in(name)));
+                if names_tool
+                    && source.peek(place.at)? == b'<'
+                    && (header.has_tokens || source.peek(place.at + 1)? == b'|')
+                {
+                    break;
+                } else if !names_tool || !matches!(place.mark, Mark::Byte(sign) if !b"`<".contains(&sign)) {
                     return Ok(None);
                 }
-                word = Span::new(place.at, place.at + 1);
-            }
-            if spells(source, word, "to") && source.peek(word.end())? == b'=' {
-                word = *recipient.insert(self.bare_name(word.end() + 1)?);
-            } else if place.at == start.at && source.bytes(word).starts_with(b"assistantfinal") {
+                (header.stray, word) = (header.stray.or(Some(place.at)), Span::at(place.at + 1));
+            } else if source.bytes(word).starts_with(b"assistantfinal") {
                 return Ok(None);
-            } else if recipient.is_some() && !spells_any(source, word, HEADER_WORDS) {
-                stray = stray.or(Some(place.at));
+            } else if header.recipient.is_some() && !spells_any(source, word, HEADER_WORDS) {
+                header.stray = header.stray.or(Some(place.at));
             }
-            is_analysis |= spells(source, word, "analysis") || has_channel && is_reasoning_word(source.bytes(word));
-            is_final |= spells(source, word, "final");
             place = self.place_after(word.end())?;
-        };
-        // With no token, `to=` is a header only before a tool.
-        let is_tool = |name: Span| source.bytes(name).starts_with(NAMESPACE.as_bytes()) || self.is_tool(name);
-        if !is_whole && !has_tokens {
-            // After stray words, or in a sentence, only JSON shows that it is no mention.
-            let is_doubtful = stray.is_some() || recipient.is_some_and(|name| source.bytes(name).ends_with(b"."));
-            let has_json =
-                source.peek(body)? == b'{' && b"\"'}\xFF".contains(&source.peek(source.skip_space(body + 1)?)?);
-            if !recipient.is_some_and(is_tool)
-                || is_doubtful && !has_json && (stray.is_some() || !source.starts_line(start.at))
-            {
-                return Ok(None);
-            }
         }
-        let is_for =
-            |words: &[&str]| recipient.is_some_and(|name| spells_any(source, name, words) && !self.is_tool(name));
-        let reasoning = Marker::Reasoning(Fixed::Header as Family);
-        let marker = match recipient {
-            _ if is_for(&["assistant"]) => Marker::Result,
-            _ if is_for(&["self", "developer"]) => reasoning,
-            // Muse quotes its own markup to the user, and never calls with it there.
-            _ if is_for(&["user", "commentary"]) => {
-                Marker::Message { quotes: named("invoke").map_or(Rows::NONE, Rows::one) }
-            }
-            Some(recipient) => {
-                let span = Span::new(start.at, body);
-                // Such noise is in other scripts. Stray ASCII may be a sentence about a call, or a log's line.
-                let may_be_prose = !has_tokens && stray.is_some_and(|at| source.bytes(Span::new(at, body)).is_ascii());
-                let code = if may_be_prose { Code::UnreadableCall } else { Code::DamagedMarker };
-                let issue = (is_damaged || !is_whole).then(|| Box::new(Issue::new(code, span)));
-                return Ok(Some(Opening::Header(Wrapper::header(span, self.name_in(recipient)), issue)));
-            }
-            None if is_analysis || is_whole && has_tokens && !has_channel => reasoning,
-            None => Marker::Message { quotes: if is_final { Rows::ALL } else { Rows::NONE } },
-        };
-        Ok(Some(Opening::Marker(marker, body)))
+        Ok(Some(Header { end: place.at, ..header }))
+    }
+
+    /// With no token, `to=` is a header only before a tool. After stray words or a full stop, only before its JSON.
+    fn is_bare_header(&self, start: &Place, header: &Header) -> Scan<bool> {
+        let source = self.source;
+        let Some(name) = header.recipient.filter(|_| !header.is_whole) else { return Ok(header.is_whole) };
+        let may_be_prose =
+            header.stray.is_some() || source.bytes(name).ends_with(b".") && !source.starts_line(start.at);
+        let has_json = source.peek(header.end)? == b'{' && self.place_after(header.end + 1)?.is_byte(b"\"'}\xFF");
+        Ok((source.bytes(name).starts_with(NAMESPACE.as_bytes()) || self.is_tool(name)) && (has_json || !may_be_prose))
     }
 
     /// The tool's name, less the words that run into it when tokens are removed.
@@ -117,8 +126,21 @@ impl Lexer<'_> {
         let without = |glued: &str| {
             source.bytes(name).ends_with(glued.as_bytes()).then(|| Span::new(name.start(), name.end() - glued.len()))
         };
-        let mut names = ["", "json", "commentary", "commentaryjson"].into_iter().filter_map(without);
+        let mut names = [""].iter().chain(GLUED_HEADER_WORDS).copied().filter_map(without);
         names.find(|&name| self.is_tool(name)).unwrap_or(name)
+    }
+
+    /// What follows a header that names a tool: its arguments, unless a wrapper opens there.
+    pub(super) fn addressed_body(&self, place: &Place, header: &Wrapper, name: Span) -> Option<Opening> {
+        let (rows, kinds, body) = (self.meaning_of(header).rows, &self.markers.rows, header.span.end());
+        if place.head().is_none() && !self.source.bytes(header.span).ends_with(b"xml<|message|>") {
+            return Some(Opening::Json(
+                rows.and(kinds.json),
+                JsonOpening::new(Some(name), body, Grammar::Repairing, ""),
+            ));
+        }
+        let call = TagsOpening::new(name, Naming::Word, None, body);
+        (!place.opens(Role::Wrapper)).then(|| Opening::Tags(rows.and(kinds.name_then_tags), call))
     }
 
     /// Whether the reply starts with an `analysis` that has lost its token, and the next message starts at `place`.
@@ -130,7 +152,7 @@ impl Lexer<'_> {
     }
 
     pub fn has_header(&self, id: DialectId) -> bool {
-        self.markers.meaning(Fixed::Header as usize).rows.contains(id)
+        self.markers.fixed(Fixed::Header).rows.contains(id)
     }
 
     /// Whether this is the token that only a call's message ends in.

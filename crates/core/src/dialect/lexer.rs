@@ -1,94 +1,13 @@
-//! Says what stands at one offset of a reply: a tag, a token or neither, and the roles that it has.
+//! Finds what stands at one offset of a reply: a tag, a token, a literal marker or none of them.
 
-use super::markers::{Fixed, Literal, Meaning, Notation, Roles};
-use super::{Brackets, Family, Markers, Role, Rows};
-use crate::scan::{END, Head, MAX_NAME, Scan, Source, Span, Tag, TagKind, is_bar, is_name_unit, is_space, utf16};
+use super::markers::{Fixed, Meaning, Notation};
+use super::{Mark, Markers, Place, Role};
+use crate::scan::{END, Head, MAX_NAME, Scan, Source, Span, is_bar, is_name_unit, is_space};
 use crate::schema::{Tools, same_name};
-use crate::vocabulary::{CALL_WORDS, CLOSING_WORDS, REASONING_WORDS, RESULT_WORDS};
+use crate::vocabulary::{CALL_WORDS, CLOSING_WORDS, REASONING_WORDS, RESULT_WORDS, says};
 
 const MAX_TOKEN: usize = 64;
 const MAX_AFFIX: usize = 32;
-
-#[derive(Clone, Copy, Debug)]
-pub enum Mark {
-    Tag(Head),
-    /// A control token or a literal marker, and the offset after it.
-    Token(usize),
-    Byte(u8),
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct Place<'a> {
-    pub at: usize,
-    pub mark: Mark,
-    roles: Roles,
-    pub(super) meaning: &'a Meaning,
-    /// The word that has the meaning: `tool_call` in `<seed:tool_call>`.
-    pub(super) stem: Span,
-}
-
-impl Place<'_> {
-    pub fn opens(&self, role: Role) -> bool {
-        self.roles.has(Roles::opening(role))
-    }
-
-    pub fn closes(&self, role: Role) -> bool {
-        self.roles.has(Roles::closing(role))
-    }
-
-    pub fn is(&self, role: Role) -> bool {
-        self.roles.has(Roles::either(role))
-    }
-
-    /// Whether no row knows it. A file's text is full of such tags.
-    pub fn is_ordinary(&self) -> bool {
-        self.roles.0 == 0
-    }
-
-    pub fn is_byte(&self, bytes: &[u8]) -> bool {
-        matches!(self.mark, Mark::Byte(byte) if bytes.contains(&byte))
-    }
-
-    pub fn head(&self) -> Option<Head> {
-        if let Mark::Tag(head) = self.mark { Some(head) } else { None }
-    }
-
-    pub fn family(&self) -> Family {
-        self.meaning.family
-    }
-
-    pub fn rows(&self) -> Rows {
-        self.meaning.rows
-    }
-
-    pub fn ends(&self, family: Family) -> bool {
-        self.meaning.closes.contains(&family) && self.head().is_none_or(|head| head.closing)
-    }
-
-    /// Whether it ends a call in some dialect, and is more than an everyday word.
-    pub fn ends_a_call(&self) -> bool {
-        self.closes(Role::CallTag) || self.closes(Role::Wrapper) && !self.is(Role::Everyday)
-    }
-
-    /// Whether it is a tag that every value of some dialect has, such as `<parameter>` or `<arg_value>`.
-    pub fn is_shared_by_values(&self) -> bool {
-        [Role::ArgumentTag, Role::ArgumentKey, Role::ArgumentValue].iter().any(|&role| self.is(role))
-            && !self.is(Role::Everyday)
-    }
-
-    pub fn ends_turn(&self) -> bool {
-        self.is(Role::EndOfTurn) || self.is(Role::Section) || self.is(Role::EndOfReply)
-    }
-}
-
-/// The name that a tag such as `<invoke name="x">` or `<parameter=x>` gives.
-pub(super) struct Label {
-    pub name: Span,
-    /// Without attributes, unless the lexer reads them.
-    pub tag: Tag,
-    /// The name follows the tag's own name with just an `=`.
-    pub assigned: bool,
-}
 
 #[derive(Clone, Copy)]
 pub struct Lexer<'a> {
@@ -101,19 +20,13 @@ impl<'a> Lexer<'a> {
     #[inline]
     pub fn place(&self, at: usize) -> Scan<Place<'a>> {
         let byte = self.source.peek(at)?;
-        let second = self.source.unit(at + 1).ok();
-        for (text, literal) in self.markers.literals(byte) {
-            if text.get(1).zip(second).is_some_and(|(&expected, written)| expected != written) {
-                continue;
+        for literal in self.markers.literals(self.source, at) {
+            let Some(end) = self.eat_literal(at, &literal.text)? else { continue };
+            if !literal.is(Role::Bracket) {
+                return Ok(Place::new(at, Mark::Token(end), literal, Span::new(at, end)));
             }
-            let Some(end) = self.eat_literal(at, text)? else { continue };
-            match *literal {
-                Literal::Marker(id) => return Ok(self.with_meaning(at, Mark::Token(end), id, Span::new(at, end))),
-                Literal::Bracket(closing) => {
-                    if let Some(head) = self.marked_head(at, closing, end)? {
-                        return Ok(self.tag_place(head));
-                    }
-                }
+            if let Some(head) = self.marked_head(at, literal.roles == Role::Bracket.closing(), end)? {
+                return Ok(self.tag_place(head));
             }
         }
         if byte == b'<' {
@@ -131,7 +44,7 @@ impl<'a> Lexer<'a> {
                 return Ok(self.tag_place(head));
             }
         }
-        Ok(self.with_meaning(at, Mark::Byte(byte), Fixed::Nothing as usize, Span::at(at)))
+        Ok(Place::new(at, Mark::Byte(byte), self.markers.fixed(Fixed::Nothing), Span::at(at)))
     }
 
     /// The start of the tag at `at`, without a look at what it means.
@@ -168,11 +81,6 @@ impl<'a> Lexer<'a> {
         'a: 'b,
     {
         Lexer { source, markers: self.markers, tools: self.tools }
-    }
-
-    fn with_meaning(&self, at: usize, mark: Mark, id: usize, stem: Span) -> Place<'a> {
-        let meaning = self.markers.meaning(id);
-        Place { at, mark, roles: meaning.roles, meaning, stem }
     }
 
     /// The words of a phrase may carry a step's number: `Action 2:`.
@@ -219,12 +127,12 @@ impl<'a> Lexer<'a> {
         let head = self.marked_head(start, closing, near.skip(vendor.end(), is_padding)?)?;
         // `f <| x y` is code. With a known word, it is a tag.
         Ok(head
-            .filter(|&head| !vendor.is_empty() && self.markers.word(Notation::Tag, near.units(head.name)).is_some())
+            .filter(|&head| self.markers.word(Notation::Tag, near.units(head.name)).is_some())
             .map(|head| Head { spaced, ..head }))
     }
 
     /// A name that is no word, and is a tag's all the same: one that a tool declares, or an item's index.
-    fn declared_name(&self, at: usize) -> Scan<Option<Span>> {
+    pub(super) fn declared_name(&self, at: usize) -> Scan<Option<Span>> {
         let near = self.source.up_to(at + MAX_NAME);
         let digits = near.skip(at, |unit| (0x30..=0x39).contains(&unit))?;
         if digits > at && near.peek(digits)? == b'>' {
@@ -248,47 +156,32 @@ impl<'a> Lexer<'a> {
     fn tag_place(&self, mut head: Head) -> Place<'a> {
         let name = self.source.units(head.name);
         let bracketed = self.brackets(&head).and_then(|_| self.markers.word(Notation::Bracketed, name));
-        let found = bracketed.or_else(|| self.markers.word(Notation::Tag, name)).map(|meaning| (meaning, head.name));
-        let is_undeclared = |_: &_| !self.tools.declares(name);
-        let (meaning, mut stem) = found
-            .or_else(|| self.without_affix(Notation::Tag, head.name).filter(is_undeclared))
-            .unwrap_or((self.markers.meaning(Fixed::Nothing as usize), head.name));
-        if meaning.is_token && !head.closing && self.source.shadow().get(head.name.end()) == Some(&b'>') {
-            return self.with_meaning(head.start, Mark::Token(head.name.end() + 1), meaning.id, stem);
-        }
+        let (meaning, mut stem) = (bracketed.or_else(|| self.markers.word(Notation::Tag, name)))
+            .map(|meaning| (meaning, head.name))
+            .or_else(|| self.without_affix(Notation::Tag, head.name).filter(|_| !self.tools.declares(name)))
+            .unwrap_or((self.markers.fixed(Fixed::Nothing), head.name));
         // In `<tool: read>`, the colon assigns the name.
-        if meaning.id != Fixed::Nothing as usize && self.source.shadow()[stem.end() - 1] == b':' {
+        if meaning.text.last() == Some(&b':'.into()) {
             stem = Span::new(stem.start(), stem.end() - 1);
             head.name = stem;
         }
-        let mut roles = meaning.roles.of_tag(head.closing);
-        if head.marked {
-            roles.0 &= !Roles::either(Role::Everyday).0;
-        }
-        Place { at: head.start, mark: Mark::Tag(head), roles, meaning, stem }
+        Place::new(head.start, Mark::Tag(head), meaning, stem)
     }
 
     /// A known word with a vendor's affix: `seed:think`, `think:opensource`, `longcat_think` or `ifm|im_end`.
+    /// `<phone_call>` and `<|thought_end|>` have no vendor.
     #[inline]
     fn without_affix(&self, notation: Notation, name: Span) -> Option<(&'a Meaning, Span)> {
-        let known = |stem: Span| self.markers.word(notation, self.source.units(stem)).map(|meaning| (meaning, stem));
-        for (at, &sign) in name.range().zip(self.source.bytes(name)).take(MAX_AFFIX) {
-            if !matches!(sign, b'_' | b':' | b'|') {
-                continue;
-            }
-            let (before, after) = (Span::new(name.start(), at), Span::new(at + 1, name.end()));
-            let with_colon = || known(Span::new(name.start(), at + 1)).filter(|_| self.is_tool(after));
-            let found = known(after).or_else(|| (sign == b':').then(|| with_colon().or_else(|| known(before)))?);
-            // `<phone_call>` and `<|tool_call_end|>` have no vendor.
-            let is_affix = |(meaning, _): &(&Meaning, Span)| {
-                !meaning.roles.has(Roles::either(Role::Everyday))
-                    && (notation == Notation::Tag || sign != b'_' && !says(self.source.bytes(before), CALL_WORDS))
-            };
-            if let Some(found) = found.filter(is_affix) {
-                return Some(found);
-            }
-        }
-        None
+        let known = |start, end| {
+            let meaning = self.markers.word(notation, self.source.units(Span::new(start, end)))?;
+            (!meaning.is(Role::Everyday)).then_some((meaning, Span::new(start, end)))
+        };
+        name.range().zip(self.source.bytes(name)).take(MAX_AFFIX).find_map(|(at, sign)| match sign {
+            b'|' | b'_' if *sign == b'|' || notation == Notation::Tag => known(at + 1, name.end()),
+            b':' => (known(at + 1, name.end()).or_else(|| known(name.start(), at)))
+                .or_else(|| known(name.start(), at + 1).filter(|_| self.is_tool(Span::new(at + 1, name.end())))),
+            _ => None,
+        })
     }
 
     /// `<|word|>`, `<|word>` or `<word|>`.
@@ -298,80 +191,16 @@ impl<'a> Lexer<'a> {
         let end = near.skip(start, |unit| is_bar(unit) || matches!(unit, 0x2F | 0x2581) || is_name_unit(unit))?;
         let inside = near.units(Span::new(start, end));
         let word = Span::new(start, end - inside.iter().rev().take_while(|&&unit| is_bar(unit)).count());
-        let notation = match (start > at + 1, word.end() < end) {
-            _ if word.is_empty() || near.peek(end)? != b'>' => return Ok(None),
-            (true, true) => Notation::Token,
-            (true, false) if !inside.iter().any(|&unit| is_bar(unit)) => Notation::OpeningToken,
-            (false, true) => Notation::ClosingToken,
-            _ => return Ok(None),
-        };
-        let known = self.markers.word(notation, near.units(word)).map(|meaning| (meaning, word));
-        let (id, stem) = match known.or_else(|| self.without_affix(notation, word)) {
-            Some((meaning, stem)) => (meaning.id, stem),
-            None => (guess_meaning(near.bytes(word), notation) as usize, word),
-        };
-        Ok(Some(self.with_meaning(at, Mark::Token(end + 1), id, stem)))
-    }
-
-    #[inline]
-    pub(super) fn brackets(&self, head: &Head) -> Option<&'static Brackets> {
-        if head.marked { self.written_brackets(head) } else { None }
-    }
-
-    fn written_brackets(&self, head: &Head) -> Option<&'static Brackets> {
-        let written = self.source.bytes(Span::new(head.start, head.name.start()));
-        let is_written = |own: &&Brackets| if head.closing { own.close } else { own.open }.as_bytes() == written;
-        self.markers.brackets.iter().copied().find(is_written)
-    }
-
-    pub fn has_brackets(&self, head: &Head) -> bool {
-        self.brackets(head).is_some()
-    }
-
-    /// Most of a token that every tag like this one has, if it has brackets of its own: `<|sep|`.
-    pub fn bracket_token(&self, head: &Head) -> Option<&'static str> {
-        let Brackets { open, end, .. } = self.brackets(head)?;
-        let token = if end.len() > 1 { end } else { open };
-        Some(&token[..token.len() - 1])
-    }
-
-    /// Whether both tags have the same kind of marks before their names.
-    pub fn is_marked_alike(&self, a: &Head, b: &Head) -> bool {
-        a.marked == b.marked && (!a.marked || self.brackets(a) == self.brackets(b))
-    }
-
-    #[inline]
-    pub fn finish_tag(&self, head: Head) -> Scan<Option<Tag>> {
-        if self.source.peek(head.name.end())? == b'>' {
-            return Ok(Some(head.bare_tag()));
+        // `<｜DSML｜invoke>` is a tag.
+        let is_token = word.end() < end || start > at + 1 && !inside.iter().any(|&unit| is_bar(unit));
+        if !is_token || word.is_empty() || near.peek(end)? != b'>' {
+            return Ok(None);
         }
-        self.source.finish_tag_with(head, self.brackets(&head).map_or(">", |brackets| brackets.end))
-    }
-
-    /// The whole tag or token at `place`.
-    pub fn span(&self, place: &Place) -> Scan<Option<Span>> {
-        Ok(match place.mark {
-            Mark::Tag(head) => {
-                self.finish_tag(head)?.filter(|tag| tag.kind != TagKind::SelfClosing).map(|tag| tag.span)
-            }
-            Mark::Token(end) => Some(Span::new(place.at, end)),
-            Mark::Byte(_) => None,
-        })
-    }
-
-    /// The whole tag or token at `place`, if `holds`.
-    pub fn span_if(&self, place: &Place, holds: bool) -> Scan<Option<Span>> {
-        if holds { self.span(place) } else { Ok(None) }
-    }
-
-    /// A tag of this name, with the marks that `like` has.
-    pub fn tag_text(&self, like: &Head, closing: bool, name: &[u16]) -> Vec<u16> {
-        if let Some(brackets) = self.brackets(like) {
-            return [&utf16(if closing { brackets.close } else { brackets.open }), name, &utf16(brackets.end)].concat();
-        }
-        let before = self.source.units(Span::new(like.start + 1, like.name.start()));
-        let prefix = before.iter().position(|&unit| unit != u16::from(b'/') && !is_space(unit)).map(|at| &before[at..]);
-        [&utf16(if closing { "</" } else { "<" }), prefix.unwrap_or_default(), name, &utf16(">")].concat()
+        let notation = Notation::Token(start > at + 1, word.end() < end);
+        let (meaning, stem) = (self.markers.word(notation, near.units(word)).map(|meaning| (meaning, word)))
+            .or_else(|| self.without_affix(notation, word))
+            .unwrap_or_else(|| (self.markers.fixed(guess_meaning(near.bytes(word))), word));
+        Ok(Some(Place::new(at, Mark::Token(end + 1), meaning, stem)))
     }
 
     pub fn is_tool(&self, name: Span) -> bool {
@@ -391,15 +220,15 @@ impl<'a> Lexer<'a> {
 
     /// The offset of the JSON at `at`, past the opening of a code fence if there is one.
     pub fn json_start(&self, at: usize) -> Scan<Option<usize>> {
-        let at = self.past_fence(at)?.unwrap_or(at);
+        let at = self.past_fence(at)?;
         Ok(matches!(self.source.peek(at)?, b'{' | b'[').then_some(at))
     }
 
-    /// Where the content starts, if a code fence opens at `at`.
-    pub(super) fn past_fence(&self, at: usize) -> Scan<Option<usize>> {
-        let Some(ticks) = self.source.eat(at, "```")? else { return Ok(None) };
+    /// Where the content of the code fence at `at` starts, or else `at`.
+    pub(super) fn past_fence(&self, at: usize) -> Scan<usize> {
+        let Some(ticks) = self.source.eat(at, "```")? else { return Ok(at) };
         let label = self.source.skip(ticks, |unit| unit == u16::from(b'`'))?;
-        self.source.skip_space(self.source.word(label)?.end()).map(Some)
+        self.source.skip_space(self.source.word(label)?.end())
     }
 
     /// Whether only spaces and tokens that end a turn stand between `at` and the end of the reply.
@@ -412,123 +241,24 @@ impl<'a> Lexer<'a> {
         Ok(false)
     }
 
-    /// Reads `<word name="x">`, `<word=x>` and their odd quotings.
-    pub(super) fn label(&self, head: Head, attribute: &str) -> Scan<Option<Label>> {
-        let source = self.source;
-        let assigned = matches!(source.peek(source.skip_space(head.name.end())?)?, b'=' | b':');
-        if !assigned && let Some(tag) = self.finish_tag(head)? {
-            let named = source.attributes(&tag).find(|given| spells(source, given.name, attribute));
-            let Some(name) = named.and_then(|given| given.value) else { return Ok(None) };
-            if !source.bytes(name).iter().any(|byte| matches!(byte, b'<' | b'>' | b'\\'))
-                && !is_quote(source.unit(name.start())?)
-            {
-                return Ok(Some(Label { name: source.trim(name), tag, assigned }));
-            }
-        }
-        let at = source.skip_space(head.name.end())?;
-        let at = source.skip_space(source.eat(at, attribute)?.unwrap_or(at))?;
-        if !assigned && source.peek(at)? != b'=' {
-            return Ok(None);
-        }
-        let is_padding = |unit| is_quote(unit) || matches!(unit, 0x20 | 0x5C);
-        let start = source.skip(at + 1, is_padding)?;
-        let mut end = self.declared_name(start)?.map_or_else(|| self.bare_name(start), Ok)?.end();
-        let self_closing = end > start && source.eat(end - 1, "/>")?.is_some();
-        let Some(tag_end) = source.eat(source.skip(end, is_padding)?, ">")? else { return Ok(None) };
-        end -= usize::from(self_closing);
-        end -= source.units(Span::new(start, end)).iter().rev().take_while(|&&unit| is_padding(unit)).count();
-        let kind = if self_closing { TagKind::SelfClosing } else { TagKind::Open };
-        let (span, attributes) = (Span::new(head.start, tag_end), Span::at(head.name.end()));
-        let tag = Tag { kind, span, name: head.name, attributes, marked: head.marked, spaced: head.spaced };
-        Ok((end > start).then_some(Label { name: Span::new(start, end), tag, assigned }))
-    }
-
-    /// Whether the reply ends inside the opening tag at `head`. A stream would have waited for the rest of it.
-    pub fn ends_in_tag(&self, place: &Place, head: Head) -> bool {
-        let unfinished = self.source.as_partial();
-        let lexer = self.over(&unfinished);
-        lexer.finish_tag(head).is_err() || lexer.label(head, place.meaning.label).is_err()
-    }
-
     /// Whether the reply ends inside a marker that opens a call, of which `least` units or more stand from `at`.
     pub fn ends_in_call_marker(&self, at: usize, least: usize) -> bool {
         let written = self.source.units(Span::new(at, self.source.len()));
-        let opens_call = |meaning: &Meaning| {
-            (meaning.roles.has(Roles::opening(Role::Wrapper)) || meaning.roles.has(Roles::opening(Role::CallTag)))
-                && !meaning.roles.has(Roles(Roles::either(Role::Everyday).0 | Roles::either(Role::Phrase).0))
-        };
-        let is_literal = |(text, literal): &(Vec<u16>, Literal)| {
-            text.starts_with(written)
-                && !matches!(*literal, Literal::Marker(id) if !opens_call(self.markers.meaning(id)))
-        };
-        let is_token = written.get(1).is_some_and(|&unit| is_bar(unit));
-        let word = &written[written.iter().rposition(|&unit| is_bar(unit) || unit == 0x3C).map_or(0, |at| at + 1)..];
-        let is_word = |(notation, known, meaning): (Notation, &[u16], &Meaning)| {
-            opens_call(meaning)
-                && (is_token || notation == Notation::Tag)
-                && known.get(..word.len()).is_some_and(|start| start.iter().zip(word).all(|(&a, &b)| a == fold(b)))
-        };
+        let word = written.rsplit(|&unit| is_bar(unit) || unit == 0x3C).next().unwrap_or_default();
         written.len() <= MAX_NAME
-            && (written.len() > least + 1 && self.markers.literals(self.source.shadow()[at]).iter().any(is_literal)
-                || written[0] == 0x3C && word.len() >= least && self.markers.words().any(is_word))
+            && (written.len() > least + 1 && self.markers.starts_opener(written)
+                || written[0] == 0x3C && word.len() >= least && self.markers.starts_opener(word))
     }
 }
 
 /// What a control token that no row lists does, by its word.
-fn guess_meaning(word: &[u8], notation: Notation) -> Fixed {
-    let closes = notation == Notation::ClosingToken || says(word, CLOSING_WORDS);
-    match (says(word, REASONING_WORDS), says(word, CALL_WORDS)) {
-        (true, _) if closes => Fixed::UnknownReasoningEnd,
-        (true, _) => Fixed::UnknownReasoning,
-        (_, true) if closes => Fixed::UnknownWrapperEnd,
-        (_, true) if says(word, RESULT_WORDS) => Fixed::UnknownResult,
-        (_, true) => Fixed::UnknownWrapper,
+fn guess_meaning(word: &[u8]) -> Fixed {
+    match (says(word, REASONING_WORDS), says(word, CALL_WORDS), says(word, CLOSING_WORDS)) {
+        (true, _, true) => Fixed::UnknownReasoningEnd,
+        (true, _, false) => Fixed::UnknownReasoning,
+        (_, true, true) => Fixed::UnknownWrapperEnd,
+        (_, true, false) if says(word, RESULT_WORDS) => Fixed::UnknownResult,
+        (_, true, false) => Fixed::UnknownWrapper,
         _ => Fixed::Unknown,
     }
-}
-
-/// Whether `word` holds one of the lower-case `parts`, in any case.
-#[inline]
-pub fn says(word: &[u8], parts: &[&str]) -> bool {
-    let letters = |text: &[u8]| text.iter().fold(0_u32, |letters, byte| letters | 1 << (byte % 32));
-    let has = letters(word);
-    let holds = |part: &[u8]| word.windows(part.len()).any(|window| window.eq_ignore_ascii_case(part));
-    parts.iter().any(|part| letters(part.as_bytes()) & !has == 0 && holds(part.as_bytes()))
-}
-
-/// Whether a word of some markup says that a call is near: `tool`, `TOOL_CALL` or `use_function`.
-pub fn is_call_word(word: &[u8]) -> bool {
-    says(word, CALL_WORDS)
-}
-
-pub fn is_reasoning_word(word: &[u8]) -> bool {
-    says(word, REASONING_WORDS)
-}
-
-pub fn is_closing_word(word: &str) -> bool {
-    CLOSING_WORDS.contains(&word)
-}
-
-/// Lower case, with `_` for `-` and `▁`.
-#[inline]
-pub(super) fn fold(unit: u16) -> u16 {
-    match unit {
-        0x41..=0x5A => unit | 0x20,
-        0x2D | 0x2581 => 0x5F,
-        _ => unit,
-    }
-}
-
-/// Whether the text at `span` is the lower-case `word`, as [`fold`] sees it.
-pub fn spells(source: &Source, span: Span, word: &str) -> bool {
-    span.len() == word.len()
-        && source.units(span).iter().zip(word.bytes()).all(|(&unit, letter)| fold(unit) == u16::from(letter))
-}
-
-pub fn spells_any(source: &Source, span: Span, words: &[&str]) -> bool {
-    words.iter().any(|word| spells(source, span, word))
-}
-
-fn is_quote(unit: u16) -> bool {
-    matches!(unit, 0x22 | 0x27 | 0x2018 | 0x2019 | 0x201C | 0x201D)
 }

@@ -7,19 +7,25 @@
 mod argument;
 mod header;
 mod lexer;
+mod literal;
 mod markers;
 mod named;
 mod opening;
+mod place;
 mod table;
+mod tag;
+mod tagged;
 mod wrapper;
 mod write;
 
+pub use crate::vocabulary::{is_reasoning_word, says, spells_any};
 pub use argument::{ArgumentTag, Form};
-pub use lexer::{Lexer, Mark, Place, is_call_word, is_closing_word, is_reasoning_word, says, spells, spells_any};
-pub use markers::{Family, Markers, Role};
+pub use lexer::Lexer;
+pub use markers::{Family, Markers};
 pub use opening::{JsonOpening, Marker, Naming, Opening, Position, TagsOpening};
+pub use place::{Mark, Place, Role};
 pub use wrapper::{Closing, Wrapper};
-pub use write::{Markup, Shield, write};
+pub use write::{Markup, Shield, pieces, write};
 
 use table::{DIALECTS, VARIANTS};
 
@@ -83,10 +89,6 @@ struct Brackets {
 /// The index of a row.
 pub type DialectId = usize;
 
-fn rows() -> impl Iterator<Item = (DialectId, &'static Dialect)> {
-    DIALECTS.iter().chain(VARIANTS).enumerate()
-}
-
 fn row(id: DialectId) -> &'static Dialect {
     DIALECTS.get(id).unwrap_or_else(|| &VARIANTS[id - DIALECTS.len()])
 }
@@ -107,20 +109,6 @@ pub fn named(name: &str) -> Option<DialectId> {
 /// The place of a row's name among [`names`]. A variant shares its dialect's.
 pub fn name_index(id: DialectId) -> usize {
     if id < DIALECTS.len() { id } else { named(name(id)).unwrap_or_default() }
-}
-
-/// Every piece of markup in the table, for a tool of this `name` with an argument called `key`. Fuzzers join these.
-pub fn pieces(name: &str, key: &str) -> Vec<String> {
-    let (quoted, arguments) = (format!("\"{name}\""), format!("{{\"{key}\": \"a\"}}"));
-    let parts = [("$name", name), ("$quoted_name", &quoted), ("$key", key), ("$arguments", &arguments)];
-    let fill = |piece: String| parts.iter().fold(piece, |piece, (part, text)| piece.replace(part, text));
-    let mut pieces = Vec::new();
-    for piece in rows().map(|(_, row)| row).chain([&table::SHARED]).flat_map(write::pieces).map(fill) {
-        if !pieces.contains(&piece) {
-            pieces.push(piece);
-        }
-    }
-    pieces
 }
 
 /// A set of rows.
@@ -160,10 +148,13 @@ impl Rows {
         if self.0 & other.0 == 0 { self } else { self.and(other) }
     }
 
+    /// Prefers the rows that are in `kind` if `holds`, and else those that are not.
+    fn prefer_if(self, kind: Self, holds: bool) -> Self {
+        self.prefer(if holds { kind } else { Self(!kind.0) })
+    }
+
     fn iter(self) -> impl Iterator<Item = (DialectId, &'static Dialect)> {
-        let sets = std::iter::successors(Some(self), |rest| Some(Self(rest.0 & rest.0.wrapping_sub(1))));
-        let ids = sets.map_while(Self::first).take_while(|&id| id < DIALECTS.len() + VARIANTS.len());
-        ids.map(|id| (id, row(id)))
+        DIALECTS.iter().chain(VARIANTS).enumerate().filter(move |&(id, _)| self.contains(id))
     }
 
     fn filter(self, keeps: impl Fn(&Dialect) -> bool) -> Self {

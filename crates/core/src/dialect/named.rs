@@ -1,7 +1,8 @@
 //! A name that stands before its JSON: `get_weather[ARGS]{…}`, `call:get_weather{…}`, or Kimi's id, as in
 //! `functions.get_weather:0<|tool_call_argument_begin|>{…}`.
 
-use super::{Body, Closing, JsonOpening, Lexer, Opening, Place, Position, Role, Rows, Wrapper, row};
+use super::opening::damaged;
+use super::{Body, JsonOpening, Lexer, Opening, Place, Position, Role, Rows, Wrapper, row};
 use crate::issue::{Code, Issue};
 use crate::scan::json::Grammar;
 use crate::scan::{END, MAX_NAME, Scan, Span, is_name_unit};
@@ -24,30 +25,28 @@ impl Lexer<'_> {
             id = if is_name { word } else { id };
             next = self.place_after(if is_name || next.is(Role::Aside) { word.end() } else { marker.end() })?;
         }
-        if !is_separated {
-            if let Some(inner) = self.wrapper_after_words(at, wrapper)?.filter(|_| !self.is_tool(id)) {
-                let issue = Issue::new(Code::DamagedMarker, Span::new(at, inner.span.start())).fix("");
-                return Ok(Some(Opening::Header(inner, Some(Box::new(issue)))));
-            }
-            let opener = String::from_utf16_lossy(source.units(wrapper.span));
-            rows = rows.prefer(rows.filter(|row| row.wrappers.iter().any(|(open, _)| open.trim() == opener)));
-        } else if next.opens(Role::CallTag) && !self.is_tool(id) {
+        if is_separated && next.opens(Role::CallTag) && !self.is_tool(id) {
             // Step 3 has tags here.
             return self.opening(&next, &Position { wrapper: Some(*wrapper), ..Position::default() });
         }
-        let json = self.json_start(next.at)?;
+        let has_json = self.json_start(next.at)?.is_some();
+        if !is_separated
+            && !has_json
+            && !self.is_tool(id)
+            && let Some(inner) = self.wrapper_after_words(at, wrapper)?
+        {
+            return Ok(Some(Opening::Header(inner, Some(damaged(Span::new(at, inner.span.start()), "").into()))));
+        }
         let is_meant = match () {
-            () if json.is_none() && next.is_byte(b"`") => false,
+            () if !has_json && next.is_byte(b"`") => false,
             () if is_separated => true,
-            () if wrapper.explicit => {
-                source.bytes(id).iter().any(|byte| !byte.is_ascii_punctuation())
-                    && (json.is_some() || at == wrapper.span.end() || wrapper.closing == Closing::Required)
-            }
+            () if wrapper.explicit => !id.is_empty(),
             () => {
                 let is_alone = source.starts_line(wrapper.span.start()) && source.starts_line(next.at);
-                self.is_tool(id) && (json.is_some() || next.is_byte(&[END]) || is_alone)
+                self.is_tool(id) && (has_json || next.is_byte(&[END]) || is_alone)
             }
         };
+        let rows = self.spelling(wrapper).map_or(rows, |&(.., own)| rows.prefer(own));
         if is_meant { self.named_json(rows, id, is_separated, next.at) } else { Ok(None) }
     }
 
@@ -58,27 +57,24 @@ impl Lexer<'_> {
         let before = before.rsplit('>').next().unwrap_or(before);
         let name = self.name_in_id(id, before, after);
         let issue = if !is_separated && !separator.trim().is_empty() {
-            Some(Issue::new(Code::DamagedMarker, Span::at(id.end())).fix(separator.trim_end()))
+            Some(damaged(Span::at(id.end()), separator.trim_end()))
         } else {
             let is_usual = name.start() == id.start() + before.len()
                 && (after.is_empty() || self.source.peek(name.end())? == b':');
             (!is_usual).then(|| Issue::new(Code::DamagedMarker, id))
         };
         let start = self.json_start(body)?.unwrap_or(body);
-        let opening = JsonOpening::new(Some(name), start, quote.map_or(Grammar::Repairing, Grammar::TokenQuoted));
-        let closer = if start > body { "```" } else { "" };
-        Ok(Some(Opening::Json(Rows::one(first), JsonOpening { closer, issue: issue.map(Box::new), ..opening })))
+        let grammar = quote.map_or(Grammar::Repairing, Grammar::TokenQuoted);
+        let call = JsonOpening::new(Some(name), start, grammar, if start > body { "```" } else { "" });
+        Ok(Some(Opening::Json(Rows::one(first), JsonOpening { issue: issue.map(Box::new), ..call })))
     }
 
     /// The opener of a call inside `section`, if only plain words stand between `at` and it.
     fn wrapper_after_words(&self, at: usize, section: &Wrapper) -> Scan<Option<Wrapper>> {
         let is_plain =
             |unit| char::from_u32(u32::from(unit)).is_some_and(|sign| sign.is_alphabetic() || " \n.,!'".contains(sign));
-        if !self.has_role(section, Role::Wrapper) || section.closing != Closing::Required {
-            return Ok(None);
-        }
         let place = self.place(self.source.up_to(at + MAX_NAME).skip(at, is_plain)?)?;
-        let is_inner = place.rows().and(self.meaning_of(section).rows).first().is_some();
+        let is_inner = section.explicit && place.rows().and(self.meaning_of(section).rows) != Rows::NONE;
         Ok(self.wrapper(&place)?.filter(|inner| is_inner && !self.is_same_wrapper(inner, section)))
     }
 

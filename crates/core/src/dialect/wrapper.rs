@@ -1,7 +1,7 @@
-//! Markers that say "a call follows" without being part of its body.
+//! Markers that say "a call follows" without being part of its body, and the row that they tell.
 
-use super::markers::{Fixed, Meaning};
-use super::{Lexer, Place, Role};
+use super::markers::Meaning;
+use super::{DialectId, Lexer, Place, Role, Rows};
 use crate::scan::{Head, Scan, Span};
 
 /// Whether a wrapper has a closer.
@@ -17,7 +17,7 @@ pub enum Closing {
     Required,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Wrapper {
     pub span: Span,
     /// `None` for a token.
@@ -33,28 +33,11 @@ pub struct Wrapper {
     pub(super) stem: Span,
 }
 
-impl Wrapper {
-    pub(super) fn header(span: Span, recipient: Span) -> Self {
-        let (closing, meaning) = (Closing::Expected, Fixed::Header as usize);
-        Self {
-            span,
-            head: None,
-            recipient: Some(recipient),
-            explicit: true,
-            closing,
-            spaced: false,
-            meaning,
-            stem: span,
-        }
-    }
-}
-
 impl<'a> Lexer<'a> {
     /// The wrapper that opens at `place`.
     pub fn wrapper(&self, place: &Place) -> Scan<Option<Wrapper>> {
         let Some(span) = self.span_if(place, place.opens(Role::Wrapper))? else { return Ok(None) };
-        let is_element = place.head().is_some() && place.meaning.closing == Closing::None
-            || place.meaning.closes.contains(&place.family());
+        let is_element = place.head().is_some() && place.meaning.roles & Role::Wrapper.closing() != 0;
         Ok(Some(Wrapper {
             span,
             head: place.head().filter(|_| is_element),
@@ -77,13 +60,12 @@ impl<'a> Lexer<'a> {
     }
 
     pub fn has_role(&self, wrapper: &Wrapper, role: Role) -> bool {
-        self.meaning_of(wrapper).roles.has(super::markers::Roles::either(role))
+        self.meaning_of(wrapper).is(role)
     }
 
     /// Whether both are one marker, as when a model opens it again for its next call.
     pub fn is_same_wrapper(&self, a: &Wrapper, b: &Wrapper) -> bool {
         a.meaning == b.meaning
-            && (a.meaning != Fixed::UnknownWrapper as usize || self.source.units(a.span) == self.source.units(b.span))
     }
 
     /// The closer of `wrapper`, if that stands at `place`.
@@ -98,11 +80,7 @@ impl<'a> Lexer<'a> {
             let end = self.source.skip(place.at, |unit| unit == u16::from(b'`'))?;
             return Ok(Some(Span::new(place.at, end)).filter(|run| run.len() >= 3));
         }
-        // An unknown token's closer may be one that another family has, or the same token once more.
-        let is_unknown = wrapper.meaning == Fixed::UnknownWrapper as usize;
-        let may_be_own = is_unknown
-            && (place.closes(Role::Wrapper) || place.head().is_none() && place.meaning.id == Fixed::Unknown as usize);
-        self.span_if(place, may_be_own || place.ends(self.meaning_of(wrapper).family))
+        self.span_if(place, place.ends(self.meaning_of(wrapper).family))
     }
 
     /// The closer that `wrapper` should have. Empty if it has none, or we cannot spell it.
@@ -110,8 +88,43 @@ impl<'a> Lexer<'a> {
         if let Some(head) = &wrapper.head {
             return self.tag_text(head, true, self.source.units(head.name));
         }
+        self.spelling(wrapper).map(|(_, close, _)| close.clone()).unwrap_or_default()
+    }
+
+    /// The row's pair that `wrapper` is spelt as, or else the first: DeepSeek and Kimi have the same words.
+    pub(super) fn spelling(&self, wrapper: &Wrapper) -> Option<&'a (Vec<u16>, Vec<u16>, Rows)> {
         let spellings = &self.meaning_of(wrapper).spellings;
-        let own = spellings.iter().find(|(open, _)| open == self.source.units(wrapper.span));
-        own.or(spellings.first()).map(|(_, close)| close.clone()).unwrap_or_default()
+        spellings.iter().find(|(open, ..)| open == self.source.units(wrapper.span)).or(spellings.first())
+    }
+
+    /// The row of a call whose body is one of `rows`'. Among rows that fit alike, one of the `wanted` wins.
+    pub fn dialect(&self, rows: Rows, wrappers: &[Wrapper], wanted: Rows) -> DialectId {
+        let (mut rows, mut is_tie) = (rows, rows == rows.and(self.markers.rows.name_then_tags));
+        for wrapper in wrappers.iter().rev() {
+            let own = self.meaning_of(wrapper).rows;
+            is_tie |= rows.and(own) != Rows::NONE;
+            // A token that only one row has tells the dialect, whatever body it holds.
+            let is_telling = !is_tie && wrapper.head.is_none() && own.first().map(Rows::one) == Some(own);
+            rows = if is_telling { own } else { rows.prefer(own) };
+        }
+        rows.prefer(if is_tie { wanted } else { Rows::ALL }).first().unwrap_or_default()
+    }
+
+    /// The row of a call of which only the wrappers can be read, if one of them is a token that tells it.
+    pub fn dialect_of_wrappers(&self, wrappers: &[Wrapper], wanted: Rows) -> Option<DialectId> {
+        let mut tokens =
+            wrappers.iter().rev().filter(|wrapper| wrapper.head.is_none_or(|head| self.has_brackets(&head)));
+        tokens.find_map(|wrapper| self.meaning_of(wrapper).rows.prefer(wanted).first())
+    }
+
+    /// The row of a JSON call once its wrapper's closer, or one that nothing opened, has come.
+    pub fn dialect_by_closer(&self, id: DialectId, closer: &Place, opener: Option<&Wrapper>) -> DialectId {
+        let rows = match opener {
+            _ if !self.markers.rows.json.contains(id) => return id,
+            Some(opener) if opener.closing == Closing::Optional => closer.rows(),
+            None if self.markers.rows.unwrapped.contains(id) => self.markers.rows.json.prefer(closer.rows()),
+            _ => return id,
+        };
+        rows.first().unwrap_or(id)
     }
 }

@@ -3,7 +3,7 @@
 //! In a row's texts, `$name` and `$quoted_name` stand for the tool's name, and `$arguments` for all its arguments as
 //! JSON. `$key` is one argument's name, `$type` the JSON type of its value, and `$is_string` `true` or `false`.
 
-use super::{Body, Dialect, DialectId, Layout, Lexer, Pair, Place, Wrapper, row};
+use super::{Body, Closing, Dialect, DialectId, Layout, Lexer, Pair, Place, Role, Rows, Wrapper, row, table};
 use crate::scan::json::{Style, write_json, write_string};
 use crate::scan::{Buffer, Head, Member, Span, Value, is_name_unit, utf16};
 use crate::schema::same_name;
@@ -11,9 +11,9 @@ use crate::schema::same_name;
 /// How far a call's values are kept from being read as markup. Each level is tried when the one before fails.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shield {
-    /// CDATA only around the strings that need it.
+    /// CDATA only around the strings that hold their own tags.
     WhereNeeded,
-    /// CDATA around every string, for one that would be read as another type.
+    /// CDATA around every string, for one that would be trimmed or read as another type.
     EveryString,
     /// The arguments as one object of strict JSON, which can hold anything.
     JsonBody,
@@ -25,7 +25,7 @@ pub struct Markup {
     /// In place of the row's.
     wrappers: Option<Vec<(Vec<u16>, Vec<u16>)>>,
     /// What stands before and after the word of each tag.
-    affix: Option<(Vec<u16>, Vec<u16>)>,
+    affix: Option<(String, String)>,
     /// One of the wrappers is the user's own.
     pub is_custom: bool,
 }
@@ -45,7 +45,7 @@ impl Markup {
             let suffix = source.units(Span::new(stem.end(), head.name.end()));
             let letters = |text: &[u16]| text.iter().filter(|&&unit| is_name_unit(unit)).copied().collect::<Vec<_>>();
             let is_own = || suffix.is_empty() && letters(prefix) == letters(&utf16(row.prefix));
-            (has_affix && !is_own()).then(|| (prefix.to_vec(), suffix.to_vec()))
+            (has_affix && !is_own()).then(|| (String::from_utf16_lossy(prefix), String::from_utf16_lossy(suffix)))
         };
         let wrapper_affix = |wrapper: &Wrapper| affix_of(wrapper.head?, wrapper.stem);
         let has_tags = matches!(row.body, Body::Tags { .. });
@@ -65,19 +65,11 @@ impl Markup {
             let closer = if closer.is_empty() { closer } else { [line_break, &closer].concat() };
             ([opener.as_deref().unwrap_or(source.units(wrapper.span)), line_break].concat(), closer)
         };
-        let is_custom = wrappers.iter().any(|wrapper| lexer.has_role(wrapper, super::Role::Custom));
-        let are_foreign = wrappers.iter().any(is_foreign) && wrappers.iter().all(|wrapper| wrapper.recipient.is_none());
+        let is_custom = wrappers.iter().any(|wrapper| lexer.has_role(wrapper, Role::Custom));
+        let is_spelt = |wrapper: &Wrapper| wrapper.closing != Closing::Expected;
+        let are_foreign = wrappers.iter().any(is_foreign) && wrappers.iter().all(is_spelt);
         let wrappers = are_foreign.then(|| wrappers.iter().map(as_written).collect());
         (wrappers.is_some() || affix.is_some()).then(|| Box::new(Self { wrappers, affix, is_custom }))
-    }
-
-    /// Takes note of the closer of a wrapper that no row lists.
-    pub fn learn_closer(&mut self, opener: &[u16], closer: &[u16]) {
-        let unclosed =
-            self.wrappers.iter_mut().flatten().find(|(open, close)| open.starts_with(opener) && close.is_empty());
-        if let Some((_, close)) = unclosed {
-            *close = closer.to_vec();
-        }
     }
 }
 
@@ -91,7 +83,8 @@ pub fn write(
     shield: Shield,
 ) -> Vec<u16> {
     let row = row(id);
-    let affix = markup.and_then(|markup| markup.affix.clone()).unwrap_or_else(|| (utf16(row.prefix), Vec::new()));
+    let affix = markup.and_then(|markup| markup.affix.as_ref());
+    let affix = affix.map_or((row.prefix, ""), |(prefix, suffix)| (prefix.as_str(), suffix.as_str()));
     let mut writer = Writer { text: Vec::with_capacity(128), lexer, row, affix, name, arguments, shield };
     if let Some(wrappers) = markup.and_then(|markup| markup.wrappers.as_ref()) {
         writer.text.extend(wrappers.iter().flat_map(|(open, _)| open));
@@ -105,53 +98,43 @@ pub fn write(
     writer.text
 }
 
-/// Each piece of markup that a row has.
-pub(super) fn pieces(row: &'static Dialect) -> Vec<String> {
-    let mut texts: Vec<&str> =
-        row.wrappers.iter().chain(row.reasoning).flat_map(|&pair| <[_; 2]>::from(pair)).collect();
-    texts.extend(row.markers.iter().flat_map(|(_, texts)| *texts));
-    match row.body {
-        Body::Json(text) => texts.push(text),
-        Body::Python(pair) => texts.extend([pair.0, pair.1, "$name("]),
-        Body::NameThenJson { id, separator, quote } => texts.extend([id.0, id.1, separator, quote.unwrap_or("")]),
-        Body::Tags { call, argument, .. } => {
-            texts.extend([call, argument.unwrap_or_default()].into_iter().flat_map(<[_; 2]>::from));
+/// Every piece of markup in the table, for a tool of this `name` with an argument called `key`. Fuzzers join these.
+pub fn pieces(name: &str, key: &str) -> Vec<String> {
+    let mut pieces = Vec::new();
+    for row in Rows::ALL.iter().map(|(_, row)| row).chain([&table::SHARED]) {
+        let body = match row.body {
+            Body::Json(text) => [(text, ""); 2],
+            Body::Python(pair) => [pair, ("$name(", "")],
+            Body::NameThenJson { id, separator, quote } => [id, (separator, quote.unwrap_or(""))],
+            Body::Tags { call, argument, .. } => [call, argument.unwrap_or_default()],
+        };
+        let paired = row.wrappers.iter().chain(row.reasoning).chain(&body).flat_map(|(open, close)| [open, close]);
+        for text in paired.chain(row.markers.iter().flat_map(|(_, texts)| *texts)).filter(|text| !text.is_empty()) {
+            let text = dress(row, (row.prefix, ""), text).replace("$quoted_name", "\"$name\"");
+            let piece = text.replace("$arguments", r#"{"$key": "a"}"#).replace("$name", name).replace("$key", key);
+            pieces.extend(Some(piece).filter(|piece| !pieces.contains(piece)));
         }
     }
-    let affix = (utf16(row.prefix), Vec::new());
-    texts
-        .into_iter()
-        .filter(|text| !text.is_empty())
-        .map(|text| String::from_utf16_lossy(&dress(row, &affix, text)))
-        .collect()
+    pieces
 }
 
 /// `text` with the row's brackets, and the affix, on each of its tags. Tokens stay as they are.
-fn dress(row: &Dialect, (prefix, suffix): &(Vec<u16>, Vec<u16>), text: &str) -> Vec<u16> {
-    let mut dressed = Vec::new();
-    for piece in text.split_inclusive('>') {
-        let tag = piece.split_once('<').filter(|(_, tag)| tag.ends_with('>') && !tag.contains(['|', '｜']));
-        let Some((before, tag)) = tag else {
-            dressed.extend(piece.encode_utf16());
-            continue;
-        };
-        let (open, close, end) = row.brackets.map_or(("<", "</", ">"), |own| (own.open, own.close, own.end));
+fn dress(row: &Dialect, (prefix, suffix): (&str, &str), text: &str) -> String {
+    let (open, close, end) = row.brackets.map_or(("<", "</", ">"), |own| (own.open, own.close, own.end));
+    let dress = |piece: &str| {
+        let (before, tag) = piece.strip_suffix('>')?.split_once('<').filter(|(_, tag)| !tag.contains(['|', '｜']))?;
         let (bracket, tag) = tag.strip_prefix('/').map_or((open, tag), |tag| (close, tag));
-        let (word, rest) = tag[..tag.len() - 1].split_at(tag.find([' ', '=', '>']).unwrap_or(0));
-        dressed.extend(
-            [&utf16(before), &utf16(bracket), prefix, &utf16(word), suffix, &utf16(rest), &utf16(end)]
-                .into_iter()
-                .flatten(),
-        );
-    }
-    dressed
+        let (word, rest) = tag.split_at(tag.find([' ', '=']).unwrap_or(tag.len()));
+        Some([before, bracket, prefix, word, suffix, rest, end].concat())
+    };
+    text.split_inclusive('>').map(|piece| dress(piece).unwrap_or_else(|| piece.into())).collect()
 }
 
 struct Writer<'a> {
     text: Vec<u16>,
     lexer: &'a Lexer<'a>,
     row: &'static Dialect,
-    affix: (Vec<u16>, Vec<u16>),
+    affix: (&'a str, &'a str),
     name: &'a [u16],
     arguments: &'a [Member],
     shield: Shield,
@@ -164,8 +147,8 @@ impl Writer<'_> {
 
     /// Writes one of the row's texts, about this argument if it is one's.
     fn fill(&mut self, template: &str, argument: Option<(&[u16], &Value)>) {
-        let is_plain = self.row.brackets.is_none() && self.affix.0.is_empty() && self.affix.1.is_empty();
-        let dressed = (!is_plain).then(|| String::from_utf16_lossy(&dress(self.row, &self.affix, template)));
+        let dressed =
+            (self.row.brackets.is_some() || self.affix != ("", "")).then(|| dress(self.row, self.affix, template));
         let mut parts = dressed.as_deref().unwrap_or(template).split('$');
         self.put(parts.next().unwrap_or_default());
         let (key, value) = argument.unwrap_or((&[], &Value::Null));
@@ -263,17 +246,22 @@ impl Writer<'_> {
             Value::String(text) => written.extend_from_slice(text.units(self.lexer.source)),
             other => write_json(&mut written, self.lexer.source, other, Style::Json),
         }
-        let holds_own_tags = self.holds_own_tags(&written, element);
-        if !matches!(value, Value::String(_)) {
-            let escape =
-                |&unit: &u16| if holds_own_tags && unit == u16::from(b'<') { utf16("\\u003c") } else { vec![unit] };
-            return self.text.extend(pad(&written.iter().flat_map(escape).collect::<Vec<_>>(), layout));
+        let (is_string, holds_own_tags) = (matches!(value, Value::String(_)), self.holds_own_tags(&written, element));
+        if is_string && (holds_own_tags || self.shield == Shield::EveryString) {
+            return self.text.extend([utf16("<![CDATA["), written, utf16("]]>")].concat());
         }
-        let padded = pad(&written, layout);
-        if self.shield == Shield::WhereNeeded && !holds_own_tags && reads_back(&padded, &written, layout) {
-            return self.text.extend(padded);
+        if holds_own_tags {
+            written = written.split(|&unit| unit == u16::from(b'<')).collect::<Vec<_>>().join(&utf16("\\u003c")[..]);
         }
-        self.text.extend([utf16("<![CDATA["), written, utf16("]]>")].concat());
+        let is_padded = match layout {
+            Layout::Trimmed => written.contains(&0x0A),
+            Layout::OwnLines => true,
+            // A line break at its start would be taken for layout.
+            Layout::Tight => matches!(written[..], [0x0A, ..] | [0x0D, 0x0A, ..]),
+            Layout::Exact | Layout::Nested => false,
+        };
+        let padding: &[u16] = if is_padded { &[0x0A] } else { &[] };
+        self.text.extend([padding, &written, padding].concat());
     }
 
     /// Whether `value` holds a tag that could end it, or its call.
@@ -302,25 +290,4 @@ fn type_name(value: &Value) -> &'static str {
         Value::Array(_) => "array",
         Value::Object(..) => "object",
     }
-}
-
-fn pad(value: &[u16], layout: Layout) -> Vec<u16> {
-    let is_padded = match layout {
-        Layout::Trimmed => value.contains(&0x0A),
-        Layout::OwnLines => true,
-        // A line break at its start would be taken for layout.
-        Layout::Tight => value.starts_with(&[0x0A]) || value.starts_with(&[0x0D, 0x0A]),
-        Layout::Exact | Layout::Nested => false,
-    };
-    if is_padded { [&[0x0A], value, &[0x0A]].concat() } else { value.to_vec() }
-}
-
-fn reads_back(padded: &[u16], value: &[u16], layout: Layout) -> bool {
-    let buffer = Buffer::new(padded);
-    let source = buffer.source();
-    let read = match layout {
-        Layout::Exact | Layout::Nested => source.all(),
-        _ => source.unpad(source.all(), layout != Layout::Trimmed),
-    };
-    source.units(read) == value && !source.bytes(source.trim(read)).starts_with(b"<![CDATA[")
 }

@@ -319,7 +319,7 @@ impl Group {
         let (issue, closer) = if let Some((depth, closer)) = self.own_closer(cx, place)? {
             self.close_for_model(cx, depth + 1);
             let wrapper = self.wrappers.remove(depth);
-            self.learn(cx, place, closer, Some(&wrapper));
+            self.learn(cx, place, Some(&wrapper));
             wrapper.spaced.then(|| self.report(Issue::new(Code::SpaceInTag, wrapper.span)));
             (cx.has_spaces(place, closer).then(|| Issue::new(Code::SpaceInTag, closer)), closer)
         } else if let Some(closer) = cx.span_if(place, is_wrappers)? {
@@ -348,15 +348,12 @@ impl Group {
         Ok(true)
     }
 
-    /// Takes from a closer what it tells of the calls' markup.
-    fn learn(&mut self, cx: &Context, place: &Place, closer: Span, opener: Option<&Wrapper>) {
+    /// Takes from a closer what it tells of the calls' dialect.
+    fn learn(&mut self, cx: &Context, place: &Place, opener: Option<&Wrapper>) {
         for call in
             self.calls.iter_mut().rev().take_while(|_| opener.is_none_or(|opener| opener.closing != Closing::Required))
         {
             call.dialect = cx.dialect_by_closer(call.dialect, place, opener);
-            if let (Some(markup), Some(opener)) = (&mut call.markup, opener) {
-                markup.learn_closer(cx.source.units(opener.span), cx.source.units(closer));
-            }
             if opener.is_none_or(|opener| call.span.start() <= opener.span.start()) {
                 break;
             }
@@ -365,7 +362,7 @@ impl Group {
 
     /// The repair for a wrapper's closing tag that nothing opened. A token's is to write the calls again.
     fn missing_opener(&mut self, cx: &Context, place: &Place, closer: Span) -> Issue {
-        self.learn(cx, place, closer, None);
+        self.learn(cx, place, None);
         self.marking = self.marking.min(Marking::Marked);
         let Some(head) = place.head().filter(|head| head.closing) else {
             return Issue::new(Code::MissingOpeningTag, closer);
