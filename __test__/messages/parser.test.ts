@@ -227,9 +227,9 @@ test.each([
   ['<clear><prefix><value>a</value></prefix></clear>', ['wrapped_value']],
   ['<clear><prefix>`a` or `b`</prefix></clear>', []],
   ['<read><path>`a`</path></read>', ['path_in_backticks']],
-  ['<status><content>\n```js\nf()\n```\n</content></status>', ['wrapped_value']],
-  ['<status><content>\n```js\nf()\n```\nor\n```\ng()\n```\n</content></status>', []],
-  ['<status><diff>\n```js\nf()\n```\n</diff></status>', []],
+  ['<clear><prefix>a</prefix><content>\n```js\nf()\n```\n</content></clear>', ['wrapped_value']],
+  ['<clear><prefix>a</prefix><content>\n```js\nf()\n```\nor\n```\ng()\n```\n</content></clear>', []],
+  ['<clear><prefix>a</prefix><diff>\n```js\nf()\n```\n</diff></clear>', []],
 ])('what stands around the value in %j is told as %j', (reply, codes) => {
   const found = parser.parse(reply).issues.map(({ code }) => code)
   expect(found.filter((code) => code !== 'unknown_argument')).toEqual(codes)

@@ -217,7 +217,10 @@ impl Parser {
             answer.text.retain(|piece| piece.start() < start);
             answer.text.push(Span::new(answer.text.last().map_or(start, |last| last.end().max(start)), text.len()));
         }
-        answer.quoted.extend(unmarked.into_iter().map(|call| blamed(call, Code::QuotedCall)));
+        for mut call in unmarked {
+            call.issues.push(Issue::new(Code::QuotedCall, call.span).detail("the text beside native calls"));
+            answer.quoted.push(call);
+        }
         answer.broken = other.map(|call| blamed(call, Code::CallBesideNative));
     }
 

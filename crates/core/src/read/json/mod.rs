@@ -102,6 +102,10 @@ impl JsonCallReader {
             self.ended = Some(self.read_value(cx)?);
         }
         let Some(Ended { value, ending, end, has_closer }) = &self.ended else { return Err(Starved) };
+        // With its name in escaped quotes too, unannounced JSON is the inside of a string.
+        if self.call.name.is_none() && !self.origin.is_announced && cx.source.peek(self.call.body + 1)? == b'\\' {
+            return Ok(Read::Prose(NoCall::BrokenJson, self.origin.start + 1));
+        }
         let lists_calls = |value| matches!(envelope::items(cx.source, value), ([_, ..], 2));
         let is_parallel = |name| Text::Span(name).is(cx.source, PARALLEL_NAMES[0]) && value.iter().any(lists_calls);
         let calls = match self.call.name.filter(|&name| !is_parallel(name)) {
