@@ -113,3 +113,27 @@ pub fn spells(source: &Source, span: Span, word: &str) -> bool {
 pub fn spells_any(source: &Source, span: Span, words: &[&str]) -> bool {
     words.iter().any(|word| spells(source, span, word))
 }
+/// The two sides of an edit, which are verbatim by default, are one of these and a noun: `old_string`, `newText`.
+pub const EDIT_SIDES: &[&str] = &["old", "new"];
+pub const EDIT_NOUNS: &[&str] = &["string", "str", "text"];
+/// What APIs put before the names of a user's tools. Any other word before a dot may name another tool.
+pub const NAMESPACES: &[&str] = &["functions.", "function.", "functions:", "default_api.", "tools.", "tool."];
+/// Attributes that label a value and do not change it.
+pub const LABEL_ATTRIBUTES: &[&str] = &["type", "lang", "language"];
+
+pub const NULL_WORDS: &[&str] = &["null", "None"];
+/// After a value, these show that a Python expression goes on.
+pub const PYTHON_OPERATORS: &[&str] = &["for", "if", "or", "and", "in"];
+/// How common folders start whose first letter, after a backslash, reads as a line break.
+pub const FOLDERS_WITH_N: &[&str] = &["new", "node", "note", "net", "nginx", "npm", "nuget"];
+/// Each type's name in JSON Schema, then in Python and in Gemini's API.
+pub const TYPE_NAMES: &[&[&str]] = &[
+    &["string", "str"],
+    &["object", "dict"],
+    &["integer", "int", "long"],
+    &["boolean", "bool"],
+    &["array", "list", "tuple", "set"],
+    &["number", "float", "double"],
+    &["null", "none", "nonetype"],
+    &["any", "type_unspecified"],
+];

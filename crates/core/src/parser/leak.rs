@@ -1,6 +1,7 @@
 //! Markup that a server's own parser has left in a native call's arguments (rule 13). A file may hold any markup, so a
 //! value has leaked only where it ends as no file does, or has swallowed an argument.
 
+use std::collections::HashSet;
 use std::sync::LazyLock;
 
 use crate::dialect::{Lexer, Mark, Place, Role};
@@ -11,9 +12,14 @@ use crate::vocabulary::QUOTE_TOKENS;
 
 /// The first argument that holds leaked markup, in a call of the tool `name`.
 pub(super) fn find_leak(lexer: &Lexer, tool: &Tool, name: &[u16], arguments: &[Member]) -> Option<Issue> {
-    let given = |name: &[u16]| arguments.iter().any(|member| same_name(member.key.units(lexer.source), name));
-    let lacks = |name: &[u16]| tool.argument(name).is_some_and(|argument| !given(argument.name));
-    let call = Search { lexer, name, lacks: &lacks, is_full: arguments.len() >= tool.argument_names().count() };
+    // Most calls have nothing that could start a marker or split a key.
+    if !lexer.source.shadow().iter().any(|byte| b"<[\\\n".contains(byte)) {
+        return None;
+    }
+    let given: HashSet<_> =
+        arguments.iter().filter_map(|member| Some(tool.argument(member.key.units(lexer.source))?.name)).collect();
+    let lacks = |name: &[u16]| tool.argument(name).is_some_and(|argument| !given.contains(argument.name));
+    let call = Search { lexer, name, lacks: &lacks, is_full: given.len() == tool.argument_names().count() };
     let member = arguments.iter().find(|member| call.in_member(member))?;
     let argument = tool.argument(member.key.units(lexer.source)).map(|argument| argument.name.into());
     Some(Issue { argument, ..Issue::new(Code::LeakedMarkup, member.span) })
@@ -55,11 +61,10 @@ impl Search<'_> {
 
     fn in_text(&self, lexer: &Lexer, key: &[u16]) -> bool {
         let (source, end) = (lexer.source, lexer.source.trim_end(lexer.source.all()).end());
-        // How many markers are open, whether one of them opened a call, and the end of the last that closed nothing.
+        // How many markers are open, whether one of them opened a call, and what follows the last that closed nothing.
         let (mut open, mut quotes_call, mut stray_end) = (0_usize, false, None);
         for place in places(lexer) {
-            let (head, follows_stray) =
-                (place.head(), stray_end.is_some_and(|at| source.skip_space(at) == Ok(place.at)));
+            let (head, follows_stray) = (place.head(), stray_end == Some(place.at));
             let tag = head.and_then(|head| lexer.finish_tag(head).ok()?);
             if tag.is_some_and(|tag| tag.kind == TagKind::SelfClosing) {
                 continue;
@@ -73,7 +78,8 @@ impl Search<'_> {
                 continue;
             }
             if head.map_or_else(|| is_closing_token(&place), |head| head.closing) {
-                stray_end = (open == 0).then(|| tag.map_or(word_end(&place), |tag| tag.span.end()));
+                stray_end =
+                    source.skip_space(tag.map_or(word_end(&place), |tag| tag.span.end())).ok().filter(|_| open == 0);
                 open = open.saturating_sub(1);
             } else if open == 0 && is_last_header(lexer, &place, end) {
                 return true;
@@ -85,7 +91,7 @@ impl Search<'_> {
         // Gemma's quote is its own closer, so only an odd one is stray.
         let is_absent = |at| source.peek(at) == Ok(b',') && first_word(source, at).is_some_and(self.lacks);
         let is_last = |at| source.bytes(Span::new(at, end)).iter().all(|byte| b"}],".contains(byte));
-        stray_end == Some(end)
+        stray_end == Some(source.len())
             || ends_in_half_marker(source, end)
             || quotes(source).next().is_some_and(is_absent)
             || quotes(source).count() % 2 == 1 && quotes(source).last().is_some_and(is_last)

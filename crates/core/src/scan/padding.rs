@@ -1,4 +1,4 @@
-//! The whitespace around a value in tags: which of it is layout, and which is the value's own.
+//! Rule 5. The whitespace around a value in tags: which of it is layout, and which is the value's own.
 
 use super::{Source, Span};
 

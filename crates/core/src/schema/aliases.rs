@@ -6,9 +6,8 @@ use serde_json::Value as Json;
 
 use super::names::NameTable;
 use crate::scan::utf16;
+use crate::vocabulary::NAMESPACES;
 
-/// What APIs put before the names of a user's tools. Any other word before a dot may name another tool.
-const NAMESPACES: [&str; 6] = ["functions.", "function.", "functions:", "default_api.", "tools.", "tool."];
 const MCP: &str = "mcp__";
 
 /// An alias, and the index of the name that it stands for.

@@ -14,6 +14,7 @@ use super::node::{ANY, Bound, KeyPattern, Kind, Node, NodeId, Others, PLAIN, Pro
 use super::references::References;
 use crate::scan::json::json_number;
 use crate::scan::{Buffer, Member, Span, Value};
+use crate::vocabulary::TYPE_NAMES;
 
 /// `allOf` of several `anyOf` multiplies out. These bound it.
 const MAX_ALTERNATIVES: usize = 4096;
@@ -31,18 +32,6 @@ const BOUNDS: [BoundRule; 8] = [
     ("maxLength", Kind::String, |value, limit| value <= limit),
     ("minItems", Kind::Array, |value, limit| value >= limit),
     ("maxItems", Kind::Array, |value, limit| value <= limit),
-];
-
-/// The names of the types in JSON Schema, in Python and in Gemini's API, in any letter case.
-const TYPE_NAMES: [(Kind, &[&str]); 8] = [
-    (Kind::String, &["string", "str"]),
-    (Kind::Object, &["object", "dict"]),
-    (Kind::Integer, &["integer", "int", "long"]),
-    (Kind::Boolean, &["boolean", "bool"]),
-    (Kind::Array, &["array", "list", "tuple", "set"]),
-    (Kind::Number, &["number", "float", "double"]),
-    (Kind::Null, &["null", "none", "nonetype"]),
-    (Kind::Any, &["any", "type_unspecified"]),
 ];
 
 /// Schemas that must all hold.
@@ -357,8 +346,9 @@ fn kinds(parts: &Parts) -> Result<Vec<Kind>, String> {
 
 fn kind_named(name: &Json) -> Result<Kind, String> {
     let text = name.as_str().unwrap_or_default();
-    let found = TYPE_NAMES.iter().find(|(_, names)| names.iter().any(|known| text.eq_ignore_ascii_case(known)));
-    found.map(|(kind, _)| *kind).ok_or_else(|| format!("{name} is not a JSON Schema type"))
+    let found = TYPE_NAMES.iter().find(|names| names.iter().any(|known| text.eq_ignore_ascii_case(known)));
+    let kind = found.and_then(|names| Kind::TYPED.into_iter().chain([Kind::Any]).find(|kind| kind.name() == names[0]));
+    kind.ok_or_else(|| format!("{name} is not a JSON Schema type"))
 }
 
 fn is_kind(value: &Value, kind: Kind) -> bool {

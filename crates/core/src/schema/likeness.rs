@@ -22,14 +22,11 @@ fn resembles(written: &[u16], name: &[u16]) -> bool {
 
 /// Whether this many letters added, dropped, changed or swapped make `b` of `a`.
 fn is_within(a: &[u16], b: &[u16], edits: usize) -> bool {
-    if a.len().abs_diff(b.len()) > edits {
-        return false;
-    }
-    let shared = a.iter().zip(b).take_while(|(a, b)| a == b).count();
-    let (a, b) = (&a[shared..], &b[shared..]);
-    let after = |in_a: usize, in_b: usize| is_within(&a[in_a..], &b[in_b..], edits - 1);
-    let is_swap = matches!((a, b), ([a0, a1, ..], [b0, b1, ..]) if a0 == b1 && a1 == b0);
-    a.is_empty() || b.is_empty() || edits > 0 && (after(1, 1) || after(1, 0) || after(0, 1) || is_swap && after(2, 2))
+    // Most names are told apart by their lengths or their letters, at a fraction of the cost.
+    let letters = |name: &[u16]| name.iter().fold(0_u32, |set, unit| set | 1 << (unit % 32));
+    a.len().abs_diff(b.len()) <= edits
+        && (letters(a) ^ letters(b)).count_ones() as usize <= 2 * edits
+        && strsim::generic_damerau_levenshtein(a, b) <= edits
 }
 
 /// Finds the names that a written one looks like, in logarithmic time.

@@ -1,4 +1,4 @@
-//! Names match in any letter case, with `-` or Markdown's `\_` for `_`, and across `camelCase` and `snake_case`.
+//! Rule 8. Names match in any letter case, with `-` or Markdown's `\_` for `_`, and across `camelCase` and `snake_case`.
 
 use std::ops::Deref;
 use std::sync::{Arc, LazyLock};

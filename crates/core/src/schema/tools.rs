@@ -10,6 +10,7 @@ use super::likeness::Lookalikes;
 use super::names::{NameTable, SharedNames, letters, same_name};
 use super::node::{Kind, Node, NodeId, PLAIN, Shape};
 use crate::scan::{Member, Source, is_name_unit, utf16};
+use crate::vocabulary::{EDIT_NOUNS, EDIT_SIDES};
 
 /// A tool as the user gives it.
 #[derive(Clone, Debug)]
@@ -121,10 +122,10 @@ struct Verbatim(Option<Vec<Vec<u16>>>);
 impl Verbatim {
     fn includes(&self, name: &[u16]) -> bool {
         let spells = |side: &str, noun: &str| letters(name).eq(side.encode_utf16().chain(noun.encode_utf16()));
-        let is_side = |side: &&str| ["string", "str", "text"].iter().any(|noun| spells(side, noun));
+        let is_side = |side: &&str| EDIT_NOUNS.iter().any(|noun| spells(side, noun));
         match &self.0 {
             Some(names) => names.iter().any(|listed| same_name(listed, name)),
-            None => matches!(letters(name).next(), Some(0x6E | 0x6F)) && ["old", "new"].iter().any(is_side),
+            None => matches!(letters(name).next(), Some(0x6E | 0x6F)) && EDIT_SIDES.iter().any(is_side),
         }
     }
 }

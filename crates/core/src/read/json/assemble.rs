@@ -46,12 +46,8 @@ impl Parts<'_> {
 
     /// Whether a bracket that was supplied at the end could as well stand earlier.
     fn bracket_fits_elsewhere(&self, cx: &Context, arguments: Option<&Value>) -> bool {
-        let schema = cx.schema(self.tool);
-        let last_could_be_the_envelopes = matches!(arguments, Some(Value::Object(members, _))
-            if self.depth > 0 && members.len() > 1 && schema.argument(members[members.len() - 1].key.units(cx.source)).is_none());
-        last_could_be_the_envelopes
-            || self.extras.iter().any(|extra| matches!(extra.value, Value::Object(..) | Value::Array(_)))
-            || arguments.is_some_and(|arguments| cx.typer(Issues::default()).bracket_fits_inside(schema, arguments))
+        arguments
+            .is_some_and(|arguments| cx.typer(Issues::default()).bracket_fits_inside(cx.schema(self.tool), arguments))
     }
 }
 

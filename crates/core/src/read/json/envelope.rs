@@ -2,7 +2,9 @@
 
 use crate::read::Context;
 use crate::scan::{Member, Source, Span, Text, Value};
-use crate::vocabulary::{ARGUMENTS_KEYS, BOOKKEEPING_KEYS, CALL_KEYS, DATA_KEYS, LIST_KEYS, NAME_KEYS, PARALLEL_NAMES};
+use crate::vocabulary::{
+    ARGUMENTS_KEYS, BOOKKEEPING_KEYS, CALL_KEYS, DATA_KEYS, LIST_KEYS, MESSAGE_KEYS, NAME_KEYS, PARALLEL_NAMES,
+};
 
 fn is_any(source: &Source, key: &Text, words: &[&str]) -> bool {
     let key = if let Text::Span(span) = key { &Text::Span(source.trim(*span)) } else { key };
@@ -28,12 +30,15 @@ pub fn items<'v>(source: &Source, value: &'v Value) -> (&'v [Value], usize) {
         Value::Array(items) if is_any(source, &member.key, LIST_KEYS) => Some((items.as_slice(), 2)),
         _ => None,
     };
+    let is_parallel =
+        |member: &Member| matches!(&member.value, Value::String(name) if name.is(source, PARALLEL_NAMES[0]));
     match value {
         Value::Array(items) => (items, 1),
-        Value::Object(members, _) if members.iter().any(|member| matches!(&member.value, Value::String(name) if is_name_key(source, &member.key) && name.is(source, PARALLEL_NAMES[0]))) => {
-            let arguments = members.iter().find(|member| is_arguments_key(source, &member.key));
-            let listed = arguments.map(|member| items(source, &member.value)).filter(|listed| matches!(listed, ([_, ..], 2)));
-            listed.map_or((std::slice::from_ref(value), 0), |(items, _)| (items, 3))
+        Value::Object(members, _) if members.iter().any(is_parallel) => {
+            let mut lists = members.iter().map(|member| items(source, &member.value));
+            lists
+                .find(|list| matches!(list, ([_, ..], 2)))
+                .map_or((std::slice::from_ref(value), 0), |(items, _)| (items, 3))
         }
         Value::Object(members, _) if !members.iter().any(|member| is_arguments_key(source, &member.key)) => {
             members.iter().find_map(list).unwrap_or((std::slice::from_ref(value), 0))
@@ -71,7 +76,7 @@ impl<'v> Envelope<'v> {
                 Value::String(text) => tool.is_some() && text.units(source).first() == Some(&b'{'.into()),
                 other => matches!(other, Value::Object(..)),
             }
-            && (tool.is_some() || ![ARGUMENTS_KEYS, CALL_KEYS].iter().any(|keys| is_any(source, key, keys)))
+            && (tool.is_some() || !is_any(source, key, ARGUMENTS_KEYS) && !is_any(source, key, CALL_KEYS))
         {
             let name = Some((key, if let Text::Span(span) = key { *span } else { member.span }));
             let is_definition = is_schema(source, arguments);
@@ -101,17 +106,15 @@ impl<'v> Envelope<'v> {
     /// Gathers the members in `extras`, with those of an inner object that holds the name.
     fn flatten(&mut self, source: &Source, value: &'v Value, depth: usize) {
         let Value::Object(members, _) = value else { return };
-        let has = |members: &[Member], keys| members.iter().any(|member| is_any(source, &member.key, keys));
-        let is_chat_message = depth == 0 && has(members, &["function_call"]);
+        let has_name = |members: &[Member]| members.iter().any(|member| is_name_key(source, &member.key));
+        let is_message = members.iter().any(|member| member.key.is(source, "function_call"));
         for member in members {
             match &member.value {
-                Value::Object(inner, _)
-                    if depth < 2 && is_any(source, &member.key, CALL_KEYS) && has(inner, NAME_KEYS) =>
-                {
+                Value::Object(inner, _) if depth < 2 && is_any(source, &member.key, CALL_KEYS) && has_name(inner) => {
                     self.is_nested = true;
                     self.flatten(source, &member.value, depth + 1);
                 }
-                _ if is_chat_message && is_any(source, &member.key, &["role", "content"]) => {}
+                _ if is_message && is_any(source, &member.key, MESSAGE_KEYS) => {}
                 _ => self.extras.push(member),
             }
         }

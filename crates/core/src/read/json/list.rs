@@ -73,20 +73,13 @@ impl JsonCallReader {
             return Ok(None);
         };
         let is_python = self.call.grammar == Grammar::Python;
-        let holds_arguments = |member: &&Member| {
-            matches!(member.value, Value::Object(..))
-                || cx.schema(first.tool).argument(member.key.units(cx.source)).is_some()
-        };
+        let is_argument = |member: &&Member| cx.schema(first.tool).argument(member.key.units(cx.source)).is_some();
         let is_flat = cx.options.flat_json && !self.origin.in_code;
-        let names_tool = first.tool.is_some()
-            && !first.is_definition
-            && (is_flat || first.arguments.is_some() || first.extras.iter().any(holds_arguments));
+        let names_tool =
+            first.tool.is_some() && !first.is_definition && (is_flat || first.extras.iter().any(is_argument));
         // `{"read_file": {…}, "list_files": {…}}`
         let is_keyed_call = |member: &Member| {
-            cx.find_tool(member.key.units(cx.source)).is_some_and(|tool| {
-                let declares = |given: &Member| cx.tools.get(tool).argument(given.key.units(cx.source)).is_some();
-                matches!(&member.value, Value::Object(given, _) if given.iter().all(declares))
-            })
+            matches!(member.value, Value::Object(..)) && cx.find_tool(member.key.units(cx.source)).is_some()
         };
         let names_tools = matches!(&list.items[0], Value::Object(members, _) if members.len() > 1 && members.iter().all(is_keyed_call));
         let is_whole_reply = || {
@@ -119,12 +112,8 @@ impl JsonCallReader {
         let are_known = |items: &Vec<Value>| items.iter().all(|item| Envelope::of(cx, item).tool.is_some());
         let issue = match (ending, items.filter(are_known)) {
             (Ending::Whole, Some(items)) => {
-                return self.calls_of(
-                    cx,
-                    List { items: &items, depth: 1, last_is_open: false, last_ends_value: true },
-                    ending,
-                    end,
-                );
+                let list = List { items: &items, depth: 1, last_is_open: false, last_ends_value: true };
+                return self.calls_of(cx, list, ending, end);
             }
             (Ending::Failed { issue, .. }, _) if ending.ran_out() => issue.clone(),
             _ => Issue::new(Code::InvalidPython, span),
@@ -172,8 +161,7 @@ impl JsonCallReader {
         let mut envelope = Envelope::of(cx, item);
         let whole = Span::new(origin.start, end);
         let name = envelope.name.map_or(Text::Span(Span::default()), |(name, _)| name.clone());
-        let is_builtin =
-            envelope.tool != cx.tools.find(name.units(cx.source)) && !name.units(cx.source).contains(&0x20);
+        let is_builtin = envelope.tool != cx.tools.find(name.units(cx.source)) && name.units(cx.source).contains(&0x2E);
         if !is_builtin && (envelope.name.is_some() || !ending.has_failed()) {
             cx.check_name(envelope.tool, &name, envelope.name.map_or(whole, |(_, span)| span), &mut origin.issues);
         }
@@ -244,10 +232,9 @@ fn is_keywords(cx: &Context, tool: Option<usize>, dictionary: &Value) -> bool {
         && !cx.tools.could_be_one_argument(schema, cx.source, members)
 }
 
-/// The calls that `text` spells, in brackets or not. All of them is placed at `span`.
+/// The calls that `text` spells. All of them is placed at `span`.
 fn python_calls(cx: &Context, text: &[u16], span: Span) -> Option<Vec<Value>> {
-    let is_list = text.first() == Some(&u16::from(b'['));
-    let buffer = Buffer::new(&if is_list { text.to_vec() } else { [&[b'['.into()], text, &[b']'.into()]].concat() });
+    let buffer = Buffer::new(&[&[b'['.into()], text, &[b']'.into()]].concat());
     let source = buffer.source();
     let mut value = read_json(&source, source.all(), Grammar::Python, cx.options.max_depth)?;
     value.detach(&source);

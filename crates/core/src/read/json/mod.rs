@@ -5,7 +5,7 @@ pub mod envelope;
 mod list;
 
 use super::{Call, Context, NoCall, Origin, Preview, Read, Rest};
-use crate::dialect::{Closing, JsonOpening, Role};
+use crate::dialect::{Closing, JsonOpening};
 use crate::issue::{Code, Issue};
 use crate::scan::json::{Frame, JsonError, JsonErrorKind, JsonReader};
 use crate::scan::{Scan, Source, Span, Starved, Text, Value, is_space};
@@ -24,7 +24,7 @@ pub(super) fn skip_closers(source: &Source, at: usize) -> Scan<usize> {
     source.skip(at, |unit| is_space(unit) || u8::try_from(unit).is_ok_and(|byte| b")]}".contains(&byte)))
 }
 
-/// The issue for an error, and how much of the text after it is the broken call's: `rest`, unless the reply ended.
+/// Rule 1. The issue for an error, and how much of the text after it is the broken call's: `rest`, unless the reply ended.
 pub(super) fn json_fault(cx: &Context, error: JsonError, rest: Rest) -> (Issue, Rest) {
     if error.kind != JsonErrorKind::Ended {
         return (describe_json_error(error), rest);
@@ -120,9 +120,8 @@ impl JsonCallReader {
         if let Some(last) = calls.last_mut().filter(|_| !has_closer) {
             last.closed = false;
             // `print(f(a=1), b=2)`
-            if self.call.closer == ")" && last.issues.is_safe() {
-                last.issues.push(Issue::new(Code::InvalidPython, Span::at(*end)));
-            }
+            let goes_on = self.call.closer == ")" && last.issues.is_safe();
+            last.issues.extend(goes_on.then(|| Issue::new(Code::InvalidPython, Span::at(*end))));
         }
         Ok(Read::Calls {
             calls,
@@ -161,8 +160,7 @@ impl JsonCallReader {
         closer: Option<usize>,
     ) -> Scan<(Option<Value>, Ending)> {
         let place = cx.place_after(closer.unwrap_or(end))?;
-        let closes_outer = self.origin.outer.map(|outer| cx.closer_of(&outer, &place)).transpose()?.flatten().is_some();
-        if (closes_outer || cx.span_if(&place, place.closes(Role::Wrapper))?.is_some())
+        if self.origin.outer.map(|outer| cx.closer_of(&outer, &place)).transpose()?.flatten().is_some()
             && let Some((value, issue)) = supply_closers(cx.source, &mut self.reader, end)
         {
             return Ok((Some(value), Ending::Supplied(issue)));

@@ -1,9 +1,8 @@
 //! A body that is not tags: a JSON object of arguments, or bare text for the only required one.
 
-use super::closer::{CDATA, NeverClosed};
 use super::next::{Closer, Inside, Next};
 use super::{State, Step, TagsReader};
-use crate::dialect::{Mark, Naming};
+use crate::dialect::Mark;
 use crate::issue::{Code, Issue, Issues};
 use crate::read::json::{json_fault, skip_closers};
 use crate::read::mention::Prose;
@@ -14,14 +13,14 @@ use crate::schema::{Entry, Raw, report_liberties, supply_closers};
 
 impl TagsReader {
     pub(super) fn begin_body(&mut self, cx: &Context, at: usize) -> Scan<()> {
-        let json = cx.json_start(at)?.filter(|&start| cx.source.shadow()[start] == b'{' && self.json.is_none());
+        let json = cx.json_start(at)?.filter(|&start| cx.source.shadow()[start] == b'{');
         self.element.has_body |= json.is_some();
         self.state = match json {
             Some(start) => {
                 let reader = Box::new(JsonReader::new(start, Grammar::Repairing, cx.options.max_depth));
                 State::Json { reader, is_fenced: start > at }
             }
-            None if self.is_unwrapped() && self.element.naming != Naming::Word => {
+            None if self.is_unwrapped() => {
                 State::BareText(self.values.at, Prose::around(cx, &self.origin, self.values.at)?)
             }
             None => State::BareText(self.values.at, Prose::NONE),
@@ -36,14 +35,8 @@ impl TagsReader {
         let json_end = if outcome.is_ok() { reader.position() } else { skip_closers(source, reader.position())? };
         let end =
             if *is_fenced { source.eat(source.skip_space(json_end)?, "```")?.unwrap_or(json_end) } else { json_end };
-        // In `<function=read_file({…})>`, the opening tag ends after the JSON.
-        let lacks_end = self.element.naming == Naming::Attribute && source.shadow()[self.values.at - 1] != b'>';
-        let is_tag_end = |unit| lacks_end && matches!(unit, 0x29 | 0x3E);
-        let mut tag_end = source.up_to(end + 2).skip(end, is_tag_end)?;
-        // `}></function>`
-        if source.peek(end)? == b'>' && Inside::call(cx, &self.element).next(end + 1)?.is_end_marker() {
-            tag_end = end + 1;
-        }
+        // Signs that stand for the end of the opening tag: `<function=read_file({…})>`, or `}></function>`.
+        let tag_end = source.up_to(end + 2).skip(end, |unit| matches!(unit, 0x29 | 0x3E))?;
         let has_end_marker = outcome.is_err() && Inside::call(cx, &self.element).next(end)?.is_end_marker();
         let State::Json { mut reader, .. } = std::mem::replace(&mut self.state, State::Between) else {
             return Ok(None);
@@ -70,27 +63,9 @@ impl TagsReader {
         Ok(None)
     }
 
-    pub(super) fn bare_text(
-        &mut self,
-        cx: &Context,
-        start: usize,
-        prose: Prose,
-        never_closed: &mut NeverClosed,
-    ) -> Step {
+    /// Rule 6: text without tags is the only required argument.
+    pub(super) fn bare_text(&mut self, cx: &Context, start: usize, prose: Prose) -> Step {
         let source = cx.source;
-        if self.values.at == start
-            && let Some(inside) = source.eat(source.skip_space(start)?, CDATA)?
-        {
-            let may_close = never_closed.cdata_from.is_none_or(|from| inside < from);
-            if let Some(end) = may_close.then(|| source.find_literal(inside, "]]>")).flatten() {
-                self.values.at = end;
-            } else if may_close || !prose.makes_mention(cx, Span::new(start, source.len())) {
-                self.values.at = source.at_end(source.len())?;
-                never_closed.cdata_from = Some(inside);
-            } else {
-                return Ok(Some(self.mention()));
-            }
-        }
         let has_tag = self.find_tag(cx, prose.after)?;
         let next = if has_tag { Some(Inside::call(cx, &self.element).next(self.values.at)?) } else { None };
         let content = Span::new(start, self.values.at);
@@ -142,9 +117,7 @@ impl TagsReader {
             match cx.place(*at)?.mark {
                 Mark::Byte(b'\n') => return Ok(false),
                 Mark::Token(_) => return Ok(true),
-                Mark::Tag(head)
-                    if head.closing || source.peek(head.name.end())? == b'=' || cx.finish_tag(head)?.is_some() =>
-                {
+                Mark::Tag(head) if source.peek(head.name.end())? == b'=' || cx.finish_tag(head)?.is_some() => {
                     return Ok(true);
                 }
                 _ => *at += 1,
@@ -159,19 +132,20 @@ impl TagsReader {
 /// `<path a.txt`, `"path" "a.txt"}` or a list.
 fn is_other_notation(inside: &Inside, text: Span) -> Scan<bool> {
     let source = inside.cx.source.up_to(text.end());
-    let written = source.bytes(text);
-    let is_list = matches!(
-        written,
-        [b'-' | b'*', b' ', ..] | [b'1', b'.' | b')', b' ', ..] | [b'[', b'"' | b'\'' | b'{', .., b']']
-    );
-    let takes_list = inside.cx.schema(inside.element.tool).only_required().is_some_and(|name| {
-        inside.cx.schema(inside.element.tool).argument(name).is_some_and(|argument| !argument.is_text)
-    });
-    let mut later_lines = memchr::memchr_iter(b'\n', written).map(|at| text.start() + at + 1);
-    Ok(starts_with_key(inside, &source, text.start())?
-        || is_wrapped(&source, text)
-        || is_ellipsis(&source, text)
-        || is_list && !takes_list
+    let is_list_or_wrapped = match source.bytes(text) {
+        [first @ (b'`' | b'"' | b'\''), .., last] => first == last,
+        [b'-' | b'*', b' ', ..] | [b'1', b'.' | b')', b' ', ..] | [b'[', b'"' | b'\'' | b'{', .., b']'] => true,
+        [b'(', b'"', .., b')'] | [b'&', b'l', b't', b';', ..] | b"..." => true,
+        [b'<', b'!', b'[', ..] => source.whole_cdata(text).is_none(),
+        // …, “a”, ‘a’, «a» or 「a」
+        _ => matches!(
+            source.units(text),
+            [0x2026] | [0x201C | 0x2018 | 0xAB | 0x300C, .., 0x201D | 0x2019 | 0xBB | 0x300D]
+        ),
+    };
+    let mut later_lines = memchr::memchr_iter(b'\n', source.bytes(text)).map(|at| text.start() + at + 1);
+    Ok(is_list_or_wrapped
+        || starts_with_key(inside, &source, text.start())?
         || later_lines.any(|line| names_argument(inside, &source, line) == Ok(true)))
 }
 
@@ -193,20 +167,6 @@ fn starts_with_key(inside: &Inside, source: &Source, start: usize) -> Scan<bool>
     // A full-width colon brings its own space.
     let is_spaced = after_sign.is_ascii_whitespace() || source.peek(sign_at)? != sign;
     Ok(is_key && (sign == b':' && (is_spaced || lead.ends_with(b"\"")) || sign == b'='))
-}
-
-/// Quotes, a fence or escaped tags may be the value's own, or stand around it.
-fn is_wrapped(source: &Source, text: Span) -> bool {
-    match source.bytes(text) {
-        [first @ (b'`' | b'"' | b'\''), .., last] => first == last,
-        [b'(', b'"', .., b')'] | [b'&', b'l', b't', b';', ..] => true,
-        // “a”, ‘a’, «a» or 「a」
-        _ => matches!(source.units(text), [0x201C | 0x2018 | 0xAB | 0x300C, .., 0x201D | 0x2019 | 0xBB | 0x300D]),
-    }
-}
-
-fn is_ellipsis(source: &Source, text: Span) -> bool {
-    matches!(source.units(text), [0x2E, 0x2E, 0x2E] | [0x2026])
 }
 
 /// Whether a line starts as `{"path":` or `path:` does.

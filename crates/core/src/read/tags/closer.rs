@@ -1,4 +1,4 @@
-//! Looks for the closing tag that balances a value's opening tag. Nothing else in the value is markup.
+//! Rule 2: looks for the closing tag that balances a value's opening tag. Nothing else in the value is markup.
 
 use std::collections::HashSet;
 
@@ -9,15 +9,10 @@ use crate::scan::{Head, MAX_NAME, Scan, Source, Span, Tag, TagKind, is_space};
 
 pub(super) const CDATA: &str = "<![CDATA[";
 
-/// What earlier searches have shown never to close. With it, many unclosed values cost one pass over the reply and
-/// not one each.
+/// The offsets of the opening tags that earlier searches have shown never to close. With it, many unclosed values cost
+/// one pass over the reply and not one each.
 #[derive(Debug, Default)]
-pub struct NeverClosed {
-    /// Opening tags, by offset.
-    tags: HashSet<u32>,
-    /// No CDATA section ends after this offset.
-    pub(super) cdata_from: Option<usize>,
-}
+pub struct NeverClosed(HashSet<u32>);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Stage {
@@ -43,8 +38,8 @@ pub(super) struct OpenValue {
     pub passed: Option<(Span, Span)>,
     /// One of those is not visibly a quotation.
     pub passed_bare: bool,
-    /// The first closing tag that is like its own but for its marks, or that ends its call and starts a line.
-    pub foreign_closer: Option<Head>,
+    /// The first closing tag of its call that starts a line.
+    pub call_closer: Option<Head>,
     /// It holds a tag that may be one of those that stand around its siblings.
     pub has_inner_tag: bool,
 }
@@ -53,10 +48,8 @@ impl OpenValue {
     pub fn new(inside: &Inside, tag: ArgumentTag) -> Self {
         let written = inside.cx.source.units(tag.name);
         let declared = if matches!(tag.form, Form::Plain(_)) { inside.argument(tag.name) } else { None };
-        let is_verbatim = declared.map_or_else(
-            || matches!(tag.form, Form::Plain(_)) && inside.cx.tools.is_verbatim(written),
-            |argument| argument.is_verbatim,
-        );
+        let is_verbatim =
+            declared.map_or_else(|| inside.cx.tools.is_verbatim(written), |argument| argument.is_verbatim);
         let right_name = match &tag.form {
             Form::Plain(_) => declared.map(|argument| argument.name).filter(|&name| name != written).map(Into::into),
             Form::Pair { missing } => missing.clone(),
@@ -73,7 +66,7 @@ impl OpenValue {
             open,
             passed: None,
             passed_bare: false,
-            foreign_closer: None,
+            call_closer: None,
             has_inner_tag: false,
         }
     }
@@ -133,10 +126,7 @@ impl OpenValue {
     ) -> Scan<Option<Tag>> {
         let (cx, source) = (inside.cx, inside.cx.source);
         self.pass_cdata(source, at)?;
-        if !never_closed.tags.is_empty()
-            && *at == self.start()
-            && never_closed.tags.contains(&(self.tag.head.start as u32))
-        {
+        if *at == self.start() && never_closed.0.contains(&(self.tag.head.start as u32)) {
             return Ok(None);
         }
         while let Some(head) = self.find_own_tag(inside, at)? {
@@ -150,7 +140,7 @@ impl OpenValue {
             }
             *at = head.start + 1;
         }
-        never_closed.tags.extend(&self.open);
+        never_closed.0.extend(&self.open);
         Ok(None)
     }
 
@@ -191,11 +181,8 @@ impl OpenValue {
                 if has_name && cx.is_marked_alike(&head, &own) {
                     return Ok(Some(head));
                 }
-                if head.closing
-                    && self.foreign_closer.is_none()
-                    && (has_name || inside.is_own(head.name) && source.starts_line(start))
-                {
-                    self.foreign_closer = Some(head);
+                if head.closing && inside.is_own(head.name) && source.starts_line(start) {
+                    self.call_closer.get_or_insert(head);
                 }
             }
             *at = if own.marked {

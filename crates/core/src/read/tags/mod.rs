@@ -12,14 +12,14 @@ mod value;
 pub use closer::NeverClosed;
 pub use next::half_closer;
 
-use super::json::envelope::{is_arguments_key, is_bookkeeping};
+use super::json::envelope::is_bookkeeping;
 use super::mention::Prose;
 use super::{Context, NoCall, Origin, Preview, Read, Rest};
 use crate::dialect::{Naming, TagsOpening};
 use crate::issue::{Code, Issue, MAX_QUOTE};
 use crate::scan::json::JsonReader;
 use crate::scan::{MAX_VALUES, MEMBER_WEIGHT, Member, Scan, Source, Span, Tag, TagKind, Text, Value, utf16};
-use crate::schema::{Entry, Raw, loose_attribute, read_embedded};
+use crate::schema::{Entry, Raw, loose_attribute};
 use closer::OpenValue;
 use nested::unread_children;
 use next::{Closer, Element, Inside, Next};
@@ -86,30 +86,23 @@ impl TagsReader {
             return;
         }
         let (source, inside) = (cx.source, Inside::call(cx, &self.element));
-        let is_expected = |key| {
-            inside.declares(key) || is_bookkeeping(source, &Text::Span(key)) && source.peek(key.end()) == Ok(b'=')
-        };
-        self.values
-            .issues
-            .extend(loose_attribute(source, tag, is_expected).map(|span| Issue::new(Code::UnquotedAttribute, span)));
+        let loose = loose_attribute(source, tag, |key| inside.declares(key));
+        self.values.issues.extend(loose.map(|span| Issue::new(Code::UnquotedAttribute, span)));
         for entry in Entry::of_attributes(source, tag) {
             let Text::Span(key) = entry.key else { continue };
             let is_wrappers = self.element.naming != Naming::TagName && !inside.declares(key);
-            match &entry.raw {
-                _ if (entry.span.start()..=entry.span.end()).contains(&self.element.name.start()) => {}
-                _ if is_wrappers && is_bookkeeping(source, &entry.key) => {}
-                Raw::Decoded(text) if is_wrappers && is_arguments_key(source, &entry.key) => {
-                    self.json = read_embedded(source, text, entry.span, cx.options.max_depth, &mut self.values.issues);
-                }
+            match () {
+                () if (entry.span.start()..=entry.span.end()).contains(&self.element.name.start()) => {}
+                () if is_wrappers && is_bookkeeping(source, &entry.key) => {}
                 // In `<call tool="git_status" inex="1">`, that may be an argument or the wrapper's own.
-                _ if is_wrappers && self.element.tool.is_some() => {
+                () if is_wrappers => {
                     let issue = Issue::new(Code::UnexpectedAttribute, entry.span);
                     self.values.issues.push(issue.argument(source.units(key)));
                 }
-                _ if self.values.entries.len() == MAX_VALUES / MEMBER_WEIGHT => {
+                () if self.values.entries.len() == MAX_VALUES / MEMBER_WEIGHT => {
                     return self.values.issues.push(Issue::new(Code::TooComplex, entry.span));
                 }
-                _ => self.values.entries.push(entry),
+                () => self.values.entries.push(entry),
             }
         }
     }
@@ -157,7 +150,7 @@ impl TagsReader {
                 }
             }
             State::Json { .. } => self.json_body(cx),
-            &mut State::BareText(start, prose) => self.bare_text(cx, start, prose, never_closed),
+            &mut State::BareText(start, prose) => self.bare_text(cx, start, prose),
         }
     }
 
@@ -226,10 +219,10 @@ impl TagsReader {
                 self.report(Issue::new(Code::MismatchedClosingTag, span).fix(inside.closer_text()));
             }
         }
-        // Rule 1. After a value that was not closed either, a tag like the call's may be that value's own.
-        if matches!(closer, Closer::Misspelt(_))
-            || matches!(closer, Closer::Foreign(span) if !cx.source.starts_line(span.start()))
-        {
+        // Rule 1. After a value that was not closed either, any tag but the call's own or its wrapper's may be the value's.
+        let ends_wrapper =
+            || matches!(Inside::call(cx, &self.element).next(closer.span().end()), Ok(Next::OuterCloser));
+        if self.values.unless_closed.is_some() && !matches!(closer, Closer::Own(_)) && !ends_wrapper() {
             self.values.check_conditions(false, true);
         }
         self.finish(cx, closer.span().end(), !matches!(closer, Closer::Half(_)))
@@ -278,9 +271,7 @@ impl TagsReader {
         let is_complete = self.values.unless_complete.is_none() || is_complete();
         self.values.check_conditions(closed, is_complete);
         if let Some(name) = self.element.container.filter(|_| self.element.naming != Naming::TagName) {
-            let name = cx.source.units(name);
-            let fix = [&utf16("</"), name, &utf16(">")].concat();
-            self.report(Issue::new(Code::UnclosedArgument, Span::at(self.values.at)).argument(name).fix(fix));
+            self.report(Issue::new(Code::UnclosedArgument, Span::at(self.values.at)).argument(cx.source.units(name)));
         }
         self.conclude(cx, end, closed, Rest::Nothing)
     }

@@ -36,11 +36,8 @@ impl Elements for Context<'_> {
         let cx = Context { lexer: self.over(&source), ..*self };
         let first =
             cx.place_after(span.start()).ok().and_then(|place| place.head()).map(|head| source.units(head.name));
-        // The items of a list may have any one name, or be numbered.
-        let is_item = |name: &[u16]| {
-            wanted.is_list && (Some(name) == first || name.iter().all(|unit| (0x30..=0x39).contains(unit)))
-        };
-        let declares = |name: &[u16]| (wanted.declares)(name) || is_item(name);
+        // The items of a list may have any one name.
+        let declares = |name: &[u16]| (wanted.declares)(name) || wanted.is_list && Some(name) == first;
         let element = Element::new(None, Span::default(), Naming::Attribute, None);
         let inside = Inside { cx: &cx, element: &element, children: Some(&declares), is_free: wanted.is_free };
         let mut values = Values::new(span.start(), Issues::default());

@@ -152,45 +152,35 @@ impl<'a> Inside<'a> {
                 return Ok(Next::Closer(Closer::Own(head.bare_tag())));
             }
         }
-        self.next_at(&self.cx.place(at)?, from)
+        self.next_at(&self.cx.place(at)?)
     }
 
-    /// `place` is the first from `from` that is not a space.
-    pub fn next_at(&self, place: &Place, from: usize) -> Scan<Next> {
+    pub fn next_at(&self, place: &Place) -> Scan<Next> {
         let (cx, element) = (self.cx, self.element);
         let next = match place.mark {
-            _ if matches!(element.naming, Naming::Child(name) if name.start() == place.at) => {
-                let Naming::Child(name) = element.naming else { return Ok(Next::Loose(place.at)) };
+            _ if let Naming::Child(name) = element.naming
+                && name.start() == place.at =>
+            {
                 Some(Next::Skip(name, None))
             }
             Mark::Byte(b'<') => {
                 self.comment(place.at)?.map(|span| Next::Skip(span, Some(Code::CommentBetweenArguments)))
             }
-            _ if self.children.is_some() => return self.next_child(place),
+            // Inside a value, every opening tag is a child's.
+            Mark::Tag(head) if self.children.is_some() => {
+                cx.finish_tag(head)?.filter(|_| !head.closing).map(|tag| Next::Argument(ArgumentTag::plain(head, tag)))
+            }
+            _ if self.children.is_some() => place.is_byte(&[END]).then_some(Next::OuterCloser),
             Mark::Tag(head) if head.closing => self.closing_tag(place, head)?,
             Mark::Tag(head) => self.opening_tag(place, head)?,
             Mark::Byte(END) => Some(Next::Boundary(place.at)),
             _ if self.closes_outer(place)? || place.closes(Role::Wrapper) => Some(Next::OuterCloser),
-            Mark::Byte(b'`') if element.in_code && (element.has_body || place.at == from) => {
-                Some(Next::Boundary(place.at))
-            }
+            Mark::Byte(b'`') if element.in_code && element.has_body => Some(Next::Boundary(place.at)),
             Mark::Token(_) => (!place.is(Role::Phrase) && self.is_boundary(place)?).then_some(Next::Boundary(place.at)),
             Mark::Byte(_) if element.naming == Naming::Word => cx.argument(place)?.map(Next::Argument),
             Mark::Byte(_) => None,
         };
         next.map_or_else(|| self.unfinished_tag(place), Ok)
-    }
-
-    /// Inside a value, every opening tag is a child's.
-    fn next_child(&self, place: &Place) -> Scan<Next> {
-        Ok(match place.mark {
-            Mark::Byte(END) => Next::OuterCloser,
-            Mark::Tag(head) if !head.closing => self
-                .cx
-                .finish_tag(head)?
-                .map_or(Next::Loose(place.at), |tag| Next::Argument(ArgumentTag::plain(head, tag))),
-            _ => Next::Loose(place.at),
-        })
     }
 
     /// The comment at `at`, if a tag follows it. One that text follows is part of that text.
@@ -235,18 +225,16 @@ impl<'a> Inside<'a> {
         }
         let is_first = !element.has_body && element.container.is_none();
         let names_by_child = matches!(element.naming, Naming::Child(_));
-        let is_container = element.container.is_none() && spells_any(source, head.name, ARGUMENTS_KEYS) && {
-            let is_usual = !spells_any(source, head.name, DATA_KEYS);
-            if is_declared { is_first && names_by_child && is_usual } else { is_usual || names_by_child }
-        };
+        let is_container = element.container.is_none()
+            && spells_any(source, head.name, ARGUMENTS_KEYS)
+            && if is_declared {
+                is_first && names_by_child
+            } else {
+                names_by_child || !spells_any(source, head.name, DATA_KEYS)
+            };
         let is_doubled = is_first && element.naming == Naming::TagName && self.is_own(head.name);
-        if !is_declared && !is_container && !is_doubled {
-            if self.closes_outer(place)? || place.closes(Role::Wrapper) {
-                return Ok(Some(Next::OuterCloser));
-            }
-            if self.is_boundary(place)? {
-                return Ok(Some(Next::Boundary(place.at)));
-            }
+        if !is_declared && !is_container && !is_doubled && self.is_boundary(place)? {
+            return Ok(Some(Next::Boundary(place.at)));
         }
         let Some(tag) = cx.finish_tag(head)? else { return Ok(None) };
         Ok(match () {
@@ -255,10 +243,10 @@ impl<'a> Inside<'a> {
             () if is_doubled && tag.kind == TagKind::Open && tag.attributes.is_empty() => {
                 Some(Next::Skip(tag.span, Some(Code::DoubledTag)))
             }
-            () if is_doubled => Some(Next::Boundary(place.at)),
-            () if place.is_shared_by_values() || place.opens(Role::Separator) => None,
-            // `<function>` has lost its slash or its name, and is no argument.
-            () if place.opens(Role::CallTag) && self.is_own(head.name) => None,
+            // Such a tag has lost its slash or its name, and is no argument.
+            () if is_doubled || place.is_shared_by_values() || place.opens(Role::CallTag) && self.is_own(head.name) => {
+                None
+            }
             () => Some(Next::Argument(ArgumentTag::plain(head, tag))),
         })
     }
@@ -272,22 +260,16 @@ impl<'a> Inside<'a> {
                 (is_own && ends_line).then(|| Next::Closer(Closer::Misspelt(Span::new(head.start, head.name.end()))))
             );
         };
-        let tool = || cx.tools.find(source.units(head.name));
-        let names_tool =
-            || cx.is_same_name(head.name, element.name) || tool().is_some_and(|tool| Some(tool) == element.tool);
-        let is_misspelt = || {
-            !self.declares(head.name)
-                && tool().is_none()
-                && element.head.is_some()
-                && looks_like(source.units(head.name), self.closer_name())
-        };
+        let is_misspelt = || !self.declares(head.name) && looks_like(source.units(head.name), self.closer_name());
         Ok(Some(match () {
             () if element.container.is_some_and(|container| cx.is_same_name(head.name, container)) => {
                 Next::ContainerEnd(tag.span)
             }
             () if is_own => Next::Closer(Closer::Own(tag)),
             () if self.closes_outer(place)? => Next::OuterCloser,
-            () if place.ends_a_call() || names_tool() => Next::Closer(Closer::Foreign(tag.span)),
+            () if place.ends_a_call() || cx.is_same_name(head.name, element.name) => {
+                Next::Closer(Closer::Foreign(tag.span))
+            }
             () if element.naming == Naming::Word && !element.has_body && place.is_shared_by_values() => {
                 Next::Skip(tag.span, Some(Code::StrayClosingTag))
             }

@@ -1,4 +1,4 @@
-//! Where a value ends, at any depth.
+//! Rule 2: where a value ends, at any depth.
 //!
 //! The rule: of all the places where it could end, exactly one may give a whole call. The first candidate is its own
 //! closing tag with something of the call after it; failing that, `unclosed.rs` finds one by the layout. Any other
@@ -77,8 +77,13 @@ impl Values {
         let content = Span::new(value.start(), closer.span.start());
         let swapped = match next {
             Next::Argument(_) | Next::Closer(Closer::Own(_)) | Next::ContainerEnd(_) | Next::CutTag(_) => None,
-            _ => last_tag(cx, content).filter(|tag| inside.is_own(tag.name) && !value.has_name(source, tag.name)),
+            _ => last_tag(cx, content).filter(|tag| inside.is_own(tag.name)),
         };
+        let swapped = swapped.filter(|tag| {
+            // Looking for an opener reads the value once more.
+            self.reach = closer.span.end() + content.len();
+            !opens(cx, Span::new(content.start(), tag.span.start()), tag.name)
+        });
         if let (Next::Loose(_), None) = (&next, swapped) {
             value.passed_bare |= !is_quoted(source, closer.span)?;
             value.passed = Some((value.passed.map_or(closer.span, |(first, _)| first), closer.span));
@@ -86,13 +91,6 @@ impl Values {
             return Ok(None);
         }
         self.at = closer.span.end();
-        let swapped = swapped.filter(|tag| !opens(cx, Span::new(content.start(), tag.span.start()), tag.name));
-        if let (Next::Loose(_), None) = (&next, swapped) {
-            // Looking for that opener read the value once more.
-            self.reach = self.at + content.len();
-            value.passed = Some((value.passed.map_or(closer.span, |(first, _)| first), closer.span));
-            return Ok(None);
-        }
         let name = source.units(value.tag.name);
         // A file's own `</parameter><parameter name="b">`, inside one of its lines.
         let may_be_quoted = matches!(&next, Next::Argument(tag) if tag.span.start() == self.at && !tag.head.marked
@@ -111,8 +109,7 @@ impl Values {
             self.issues
                 .push(Issue::new(Code::SwappedClosingTags, Span::new(own.start(), self.at)).argument(name).fix(fix));
             // After a cut, the call's closing tag may have been the value's last words.
-            let may_be_cut =
-                matches!(next, Next::Boundary(at) if at == source.len()) || matches!(next, Next::Closer(_));
+            let may_be_cut = matches!(next, Next::Boundary(at) if at == source.len());
             return Ok(Some(Ending::EndsCall { closed: !may_be_cut }));
         }
         self.report_spaces(cx, &closer);
@@ -135,30 +132,22 @@ impl Values {
         }
         source.find(content.start(), b'<').filter(|&first| first < content.end())?;
         // `a.ts</path</path>`, or `a.ts</path></parameter>`
-        if let Some(span) = attempt_to_close(inside, value, content) {
-            return Some(Issue::new(
-                if source.bytes(span).ends_with(b">") { Code::AmbiguousValueEnd } else { Code::MarkupInValue },
-                span,
-            ));
+        if let Some(span) = attempt_to_close(cx, value, content)
+            .or_else(|| closed_by_name(cx, value, content))
+            .or_else(|| attempt_to_open(cx, value, content))
+        {
+            return Some(Issue::new(Code::MarkupInValue, span));
         }
-        if let Some(head) = value.foreign_closer
+        // `ls⏎</run>⏎<run>⏎<comand>rm`: this call's end, and the next one's start.
+        if let Some(head) = value.call_closer
             && let Ok(Some(tag)) = cx.finish_tag(head)
             && !opens(cx, Span::new(content.start(), head.start), head.name)
         {
-            let rest = source.up_to(content.end());
-            let after = cx.over(&rest).place_after(tag.span.end()).ok()?;
+            let after = cx.place_after(tag.span.end()).ok()?;
             let after = if after.ends_a_call() { cx.place_after(cx.span(&after).ok()??.end()).ok()? } else { after };
-            // `ls⏎</run>⏎<run>⏎<comand>rm`: this call's end, and the next one's start.
-            if inside.is_own(head.name) && after.at < content.end() && inside.starts_call(&after) == Ok(true) {
+            if after.at < content.end() && inside.starts_call(&after) == Ok(true) {
                 return Some(Issue::new(Code::MarkupInValue, tag.span));
             }
-            // `a</parameter><parameter name="b">…` in a value whose own tags are marked.
-            if cx.over(&rest).argument(&after).ok()?.is_some_and(|next| inside.declares(next.name)) {
-                self.unless_complete(source, value, tag.span);
-            }
-        }
-        if let Some(span) = attempt_to_open(cx, value, content) {
-            return Some(Issue::new(Code::MarkupInValue, span));
         }
         // `a.ts<|close|>argument<|sep|true`
         let token = cx.bracket_token(&inside.element.head.unwrap_or(value.tag.head));
@@ -181,9 +170,7 @@ impl Values {
             }
         }
         let (first, last) = value.passed?;
-        let is_doubled = source.trim_end(content).end() == last.end();
-        let is_text = inside.argument(value.tag.name).is_none_or(|argument| argument.is_text);
-        if is_doubled || !is_text && !matches!(text.first(), Some(b'{' | b'[')) {
+        if source.trim_end(content).end() == last.end() {
             return ambiguous(first);
         }
         // Where values share one closing tag, the text after it may be an argument that lost its opening tag.
@@ -282,29 +269,29 @@ fn opens(cx: &Context, span: Span, name: Span) -> bool {
     heads.into_iter().any(|head| !head.closing && cx.is_same_name(head.name, name))
 }
 
-/// A closing tag in `content`, or the remains of one, that nothing opened and that looks meant to end the value: it is
-/// like the value's own and stands at the end, or bears the argument's name and another element follows it.
+/// A closing tag at the end of `content`, or the remains of one, that nothing opened and that is like the value's own.
 #[inline]
-fn attempt_to_close(inside: &Inside, value: &OpenValue, content: Span) -> Option<Span> {
-    let (cx, source) = (inside.cx, inside.cx.source);
-    let (first, end) =
-        (source.find(content.start(), b'<').filter(|&first| first < content.end())?, source.trim_end(content).end());
-    let is_unopened = |head: &Head| !opens(cx, Span::new(content.start(), head.start), head.name);
-    if let Some(head) = last_head(cx, content).filter(|head| head.closing) {
-        let name = source.units(head.name);
-        let is_whole = last_tag(cx, content).is_some();
-        let is_cut_short = head.name.end() == end
-            || head.marked && !is_whole && source.bytes(Span::new(head.name.end(), end)).len() < 8;
-        let is_alike = !value.is_plain() && cx.is_same_name(head.name, value.tag.name)
-            || looks_like(name, value.closer_name(source)) && !(is_whole && value.has_name(source, head.name));
-        if is_alike && (is_cut_short || is_whole && is_unopened(&head)) {
-            return Some(Span::new(head.start, end));
-        }
-    }
-    let tag = source.tag(first).ok()?.filter(|tag| tag.kind == TagKind::Close && !value.is_plain())?;
-    let next = cx.place_after(tag.span.end()).ok()?;
-    let is_argument = next.head().is_some_and(|head| !head.closing) && !next.is(Role::ArgumentTag);
-    (cx.is_same_name(tag.name, value.tag.name) && is_argument).then_some(tag.span)
+fn attempt_to_close(cx: &Context, value: &OpenValue, content: Span) -> Option<Span> {
+    let (source, end) = (cx.source, cx.source.trim_end(content).end());
+    let head = last_head(cx, content).filter(|head| head.closing)?;
+    let is_alike =
+        cx.is_same_name(head.name, value.tag.name) || looks_like(source.units(head.name), value.closer_name(source));
+    let is_attempt = || match last_tag(cx, content) {
+        Some(_) => !value.has_name(source, head.name) && !opens(cx, Span::new(content.start(), head.start), head.name),
+        None => head.name.end() == end || head.marked && end - head.name.end() < 8,
+    };
+    (is_alike && is_attempt()).then(|| Span::new(head.start, end))
+}
+
+/// `<parameter=path>a</path><limit>…`: the value's first tag closes it by its argument's name, and an element follows.
+fn closed_by_name(cx: &Context, value: &OpenValue, content: Span) -> Option<Span> {
+    let first = cx.source.find(content.start(), b'<').filter(|_| !value.is_plain())?;
+    let tag = cx
+        .source
+        .tag(first)
+        .ok()?
+        .filter(|tag| tag.kind == TagKind::Close && cx.is_same_name(tag.name, value.tag.name))?;
+    cx.place_after(tag.span.end()).ok()?.head().filter(|head| !head.closing).map(|_| tag.span)
 }
 
 /// The value's opening tag once more, misspelt or without its `>`, which nothing closes: `<command><cmmand>ls`.
@@ -312,8 +299,7 @@ fn attempt_to_close(inside: &Inside, value: &OpenValue, content: Span) -> Option
 fn attempt_to_open(cx: &Context, value: &OpenValue, content: Span) -> Option<Span> {
     let source = cx.source.up_to(content.end());
     let word = source.word(source.eat(source.skip_space(content.start()).ok()?, "<").ok()??).ok()?;
-    let (written, own) = (source.units(word), source.units(value.tag.head.name));
-    let is_alike = looks_like(written, own) || written.starts_with(own);
+    let is_alike = looks_like(source.units(word), source.units(value.tag.head.name));
     let closer = || [b"</", source.bytes(word)].concat();
     (is_alike
         && memchr::memmem::find(source.bytes(content), &closer()).is_none()
@@ -327,15 +313,13 @@ fn sibling_at(lexer: &Lexer, inside: &Inside, value: &OpenValue, at: usize) -> S
     let (source, own, place) = (lexer.source, &value.tag, lexer.place(at)?);
     let Some(head) = place.head().filter(|head| lexer.is_marked_alike(head, &own.head)) else { return Ok(None) };
     let (span, is_first) = (Span::new(at, head.name.end()), source.trim_end(Span::new(value.start(), at)).is_empty());
-    let is_pair = matches!(own.form, Form::Pair { .. });
     let sign = match () {
-        // Its own closing tag without the `>`, or one of tokens that is misspelt.
+        // Its own closing tag without the `>`.
         () if head.closing => {
             let is_half = value.has_name(source, head.name) && lexer.finish_tag(head)?.is_none();
-            return Ok((is_half || head.marked && place.is_ordinary()).then_some((span, false)));
+            return Ok(is_half.then_some((span, false)));
         }
-        () if is_pair && place.opens(Role::ArgumentValue) => return Ok(is_first.then_some((span, true))),
-        () if is_pair && place.opens(Role::ArgumentKey) => b'>',
+        () if matches!(own.form, Form::Pair { .. }) && place.opens(Role::ArgumentKey) => b'>',
         () if value.has_name(source, head.name) => b'=',
         () => return Ok(None),
     };

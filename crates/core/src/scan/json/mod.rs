@@ -1,4 +1,4 @@
-//! The one JSON reader: lenient, resumable, and without recursion.
+//! Rule 7. The one JSON reader: lenient, resumable, and without recursion.
 //!
 //! It takes a liberty only where there is one way to. The repairing grammar records each with its span.
 

@@ -1,11 +1,10 @@
 //! Windows paths whose backslashes all happen to be escapes: `"C:\temp\new.txt"` is sound JSON for a tab and a line
 //! break. Text such as `"Q:\nWhy?"` and `"if x:\n\tgo()"` means its escapes, and must not be taken for one.
 
+use crate::vocabulary::FOLDERS_WITH_N;
+
 /// The longest path that Windows takes by default.
 pub(super) const MAX_PATH: usize = 260;
-
-/// What is left of common folder names that start with `n`, once `\n` has taken that letter.
-const AFTER_N: [&str; 7] = ["ew", "ode", "ote", "et", "ginx", "pm", "uget"];
 
 /// What `\b`, `\t`, `\n`, `\f` and `\r` stand for.
 fn is_escaped(byte: u8) -> bool {
@@ -89,7 +88,8 @@ fn follows_drive(text: &[u8], colon: usize) -> bool {
     let is_common_drive = matches!(drive, b'C'..=b'E') || is_drive && starts_text;
     let ends_word = !matches!(rest.get(path.len()), Some(b'(' | b':' | b'=' | b'['));
     let is_whole_file = || starts_text && path_at(rest, true).len() == rest.len() && has_extension(rest);
-    let starts_folder = escape == b'\t' || AFTER_N.iter().any(|rest| path[1..].starts_with(rest.as_bytes()));
+    let starts_folder =
+        escape == b'\t' || FOLDERS_WITH_N.iter().any(|name| path[1..].starts_with(&name.as_bytes()[1..]));
     match escape {
         b'\t' | b'\n' if !ends_word => false,
         b'\t' | b'\n' if starts_text && path.len() == rest.len() => is_drive || has_extension(path),

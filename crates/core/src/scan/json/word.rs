@@ -2,6 +2,7 @@
 
 use super::{Grammar, JsonErrorKind, Liberty};
 use crate::scan::{END, MAX_NAME, Scan, Source, Span, Text, Value, read_number, without_separators};
+use crate::vocabulary::PYTHON_OPERATORS;
 
 /// What is longer is not taken for a comment.
 const MAX_COMMENT: usize = 1024;
@@ -100,7 +101,7 @@ pub(super) fn python_fault(source: &Source, word: Span) -> Scan<JsonErrorKind> {
 /// Whether a Python expression goes on at `at`, after a whole value: `2 * n`, `'a'.upper()`, `x for x in y`.
 pub(super) fn continues_expression(source: &Source, at: usize) -> Scan<bool> {
     let word = source.bytes(source.word(at)?);
-    Ok(is_operator(source.peek(at)?) || matches!(word, b"for" | b"if" | b"or" | b"and" | b"in"))
+    Ok(is_operator(source.peek(at)?) || PYTHON_OPERATORS.iter().any(|operator| operator.as_bytes() == word))
 }
 
 fn is_operator(byte: u8) -> bool {

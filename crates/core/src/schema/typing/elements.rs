@@ -7,9 +7,11 @@ use crate::issue::{Code, Issue, Issues};
 use crate::scan::json::{Grammar, read_json};
 use crate::scan::{Attribute, Source, Span, Tag, TagKind, Text, Value, decode_entities};
 use crate::schema::node::{Kind, Shape};
+use crate::vocabulary::LABEL_ATTRIBUTES;
 
-/// Attributes that label a value and do not change it.
-const LABELS: [&[u8]; 3] = [b"type", b"lang", b"language"];
+fn is_label(source: &Source, attribute: Span) -> bool {
+    LABEL_ATTRIBUTES.iter().any(|label| source.bytes(attribute) == label.as_bytes())
+}
 
 /// Reads the child elements of a value, by the rules that a call's own arguments are read by.
 pub trait Elements {
@@ -39,7 +41,7 @@ impl Raw<'_> {
     /// The value of a plain XML element, by the whitespace rule.
     pub fn of_argument(source: &Source, tag: &Tag, content: Span, is_verbatim: bool) -> Self {
         match source.whole_cdata(content) {
-            Some(inside) if source.attributes(tag).all(|attribute| LABELS.contains(&source.bytes(attribute.name))) => {
+            Some(inside) if source.attributes(tag).all(|attribute| is_label(source, attribute.name)) => {
                 Self::Literal(inside)
             }
             _ if !tag.attributes.is_empty() => Self::Element(Box::new(*tag), content),
@@ -108,7 +110,7 @@ impl<'a> Typer<'a> {
         // Markup in a value of any type may be text, which is not repaired.
         let may_be_text = || shape.kind == Kind::Any && Tags::count(&self.source, span).may_be_text();
         if let Some(issue) = issues.list().first().filter(|_| may_be_text()) {
-            return Err(issue.clone());
+            return Err(Issue::new(Code::AmbiguousValueEnd, issue.span));
         }
         self.issues.absorb(issues, |issue| Issue { argument: None, ..issue });
         Ok(children)
@@ -136,35 +138,28 @@ impl<'a> Typer<'a> {
         if shape.kind != Kind::Any || site.depth <= 1 && !is_bracketed || !text.contains(&b'<') {
             return self.text(shape, span, site);
         }
-        let (source, has_children) = (self.source, self.starts_with_element(span));
-        // Each level of a value would count the tags below it again, so that is done only where it decides.
-        let tags = || Tags::count(&source, span);
-        let first_value = text.splitn(2, |&byte| byte == b'>').nth(1).unwrap_or_default();
-        let has_slip = if has_children {
-            // `<old>true`, but not `<name> is free`
-            let is_closer = |at| matches!(source.up_to(span.end()).tag(span.start() + at), Ok(Some(tag)) if tag.kind == TagKind::Close);
-            let closes_nothing = !memchr::memrchr_iter(b'<', source.bytes(span)).any(is_closer);
-            !is_bracketed && closes_nothing && !matches!(first_value, [] | [b' ', ..]) && tags().opened > 0
-        } else {
-            // `true</old>`
-            site.depth > 1 && text.ends_with(b">") && tags().has_stray
-        };
-        if has_slip {
-            return self.fault(Code::AmbiguousValueEnd, Site { span, ..site }, "");
-        }
-        if !has_children || !is_bracketed && !text.ends_with(b">") && tags().are_prose() {
-            return self.text(shape, span, site);
-        }
-        let children = self.children(shape, span);
+        let no_elements = Issue::new(Code::AmbiguousValueEnd, span);
+        let children = if self.starts_with_element(span) { self.children(shape, span) } else { Err(no_elements) };
         let is_item =
             |child: &Entry| self.index_of(child).is_some() || is_bracketed && child.key.is(&self.source, "item");
         match children {
             Ok(children) if children.iter().all(is_item) => self.listed_items(shape, children, site),
             Ok(children) => self.object(shape, &children, site),
-            // `<b>Hi</b> there<br>` is text. `<x>1</x>y>2</y>` is an object with a slip.
-            Err(issue) if issue.code != Code::TooComplex && tags().are_prose() => self.text(shape, span, site),
+            Err(issue) if issue.code != Code::TooComplex && self.is_prose(span, site) => self.text(shape, span, site),
             Err(issue) => self.fault(issue.code, Site { span: issue.span, ..site }, ""),
         }
+    }
+
+    /// Whether markup that is no tree of elements is text, as `<b>Hi</b> there` and `<name> is free` are. `<old>true`,
+    /// `true</old>` and `<x>1</x>y>2</y>` are members with a slip.
+    fn is_prose(&self, span: Span, site: Site) -> bool {
+        let (text, tags) = (self.source.bytes(self.source.trim(span)), Tags::count(&self.source, span));
+        if !self.starts_with_element(span) {
+            return site.depth <= 1 || !text.ends_with(b">") || !tags.has_stray;
+        }
+        let after_tag = text.splitn(2, |&byte| byte == b'>').nth(1).unwrap_or_default();
+        let is_unclosed = tags.closed == 0 && tags.opened > 0 && !matches!(after_tag, [] | [b' ', ..]);
+        tags.may_be_text() && !tags.has_stray && !is_unclosed
     }
 
     /// Attributes are members of an object. A value of another type has no place for them.
@@ -180,8 +175,8 @@ impl<'a> Typer<'a> {
         }
         let mut attributes: Vec<Entry> = Entry::of_attributes(&source, tag).collect();
         let is_empty = source.trim(content).is_empty();
-        let is_label = |entry: &Entry| matches!(entry.key, Text::Span(name) if LABELS.contains(&source.bytes(name)) && shape.property(source.units(name)).is_none());
-        if !is_empty && attributes.iter().all(is_label) {
+        let only_labels = |entry: &Entry| matches!(entry.key, Text::Span(name) if is_label(&source, name) && shape.property(source.units(name)).is_none());
+        if !is_empty && attributes.iter().all(only_labels) {
             return self.tagged(shape, source.unpad(content, self.tools.is_verbatim(site.name)), site);
         }
         match (shape.kind, attributes.as_slice()) {
@@ -230,10 +225,5 @@ impl Tags {
 
     fn may_be_text(&self) -> bool {
         self.closed == 0 || self.opened == self.closed
-    }
-
-    /// Markup that is no tree of elements is text if it closes all of its tags, or none.
-    fn are_prose(&self) -> bool {
-        self.may_be_text() && !self.has_stray
     }
 }

@@ -1,4 +1,4 @@
-//! Gives what a model wrote the type that its schema asks for.
+//! Rule 6. Gives what a model wrote the type that its schema asks for.
 //!
 //! Typing never stops at a fault: it records an issue and puts a placeholder in the value's place, so that the
 //! result doubles as the example of the call written correctly.

@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::scalar::is_null_word;
 use super::{Entry, KEY_COST, Raw, Site, Typer, has_escaped_underscore, stretch};
 use crate::issue::{Code, Issue};
 use crate::scan::json::unfence;
@@ -238,18 +239,14 @@ impl<'a> Typer<'a> {
 
     /// Models fill optional arguments with null to say that they give none.
     fn is_unwanted_null(&self, node: NodeId, raw: &Raw) -> bool {
+        let is_unwanted = |kinds| !self.accepts(node, kinds);
         match raw {
-            Raw::Json(Value::Null) => !self.accepts(node, &[Kind::Null, Kind::Any]),
-            // In a list, `None` may as well be an item.
-            Raw::Tagged(span) => {
-                self.spells_null(*span)
-                    && !self.accepts(node, &[Kind::Null, Kind::Any, Kind::String])
-                    && !(self.accepts(node, &[Kind::Array]) && self.source.bytes(self.source.trim(*span)) == b"None")
-            }
+            Raw::Json(Value::Null) => is_unwanted(&[Kind::Null, Kind::Any]),
+            // Between the tags of a list, `None` may as well be an item.
+            Raw::Tagged(span) if self.source.bytes(*span) == b"None" && self.accepts(node, &[Kind::Array]) => false,
+            Raw::Tagged(span) => self.spells_null(*span) && is_unwanted(&[Kind::Null, Kind::Any, Kind::String]),
             _ => {
-                let is_word = |text: &[u16]| text.len() == 4 && [utf16("null"), utf16("None")].contains(&text.to_vec());
-                raw.text(&self.source).is_some_and(is_word)
-                    && !self.accepts(node, &[Kind::Null, Kind::Any, Kind::String])
+                raw.text(&self.source).is_some_and(is_null_word) && is_unwanted(&[Kind::Null, Kind::Any, Kind::String])
             }
         }
     }

@@ -11,11 +11,11 @@ use crate::schema::choices::Choices;
 use crate::schema::names::ends_in_word;
 use crate::schema::node::{Kind, Shape};
 use crate::schema::placeholder::placeholder;
-use crate::vocabulary::{CONTENT_WORDS, PATH_WORDS};
+use crate::vocabulary::{CONTENT_WORDS, NULL_WORDS, PATH_WORDS};
 
 impl<'a> Typer<'a> {
     pub(super) fn spells_null(&self, span: Span) -> bool {
-        matches!(self.source.bytes(self.source.trim(span)), b"null" | b"None")
+        is_null_word(self.source.units(self.source.trim(span)))
     }
 
     /// Rule 4. Backticks, a fence or `<value>` around a string may be its own, so they stay. No path has backticks.
@@ -44,6 +44,7 @@ impl<'a> Typer<'a> {
         self.issues.push(Issue::new(code, site.span));
     }
 
+    /// Rule 4: a string is raw.
     pub(super) fn scalar_from_text(&mut self, shape: &'a Shape, span: Span, site: Site) -> Value {
         let string = || if site.decodes_entities { decode_entities(&self.source, span) } else { Text::Span(span) };
         let trimmed = self.source.trim(span);
@@ -147,6 +148,10 @@ impl<'a> Typer<'a> {
             }
         }
     }
+}
+
+pub(super) fn is_null_word(text: &[u16]) -> bool {
+    NULL_WORDS.iter().any(|word| word.encode_utf16().eq(text.iter().copied()))
 }
 
 /// A number with a point or an exponent is taken to be approximate, unless the schema wants an integer.
