@@ -70,6 +70,8 @@ pub const CALL_KEYS: &[&str] = &["function", "action", "tool_call", "toolCall", 
 pub const LIST_KEYS: &[&str] = &["tool_calls", "toolCalls", "actions", "tool_uses", "function_calls"];
 /// The keys that a protocol adds to a call.
 pub const BOOKKEEPING_KEYS: &[&str] = &["id", "type", "index", "call_id", "tool_call_id"];
+/// The keys of a chat message that holds a `function_call`.
+pub const MESSAGE_KEYS: &[&str] = &["role", "content"];
 /// The wrapper in which `OpenAI`'s models put several calls. A server may drop its namespace.
 pub const PARALLEL_NAMES: &[&str] = &["multi_tool_use.parallel", "parallel"];
 /// What Gemma's dialects have for a quote.
