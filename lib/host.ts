@@ -1,7 +1,7 @@
 // What the library asks of Node. Builds for other runtimes take `host.portable.ts` in this file's place.
 
-import { channel } from 'node:diagnostics_channel'
 import { inspect } from 'node:util'
+import { channel } from './engine/channel'
 import { TELEMETRY_CHANNEL } from './telemetry/protocol'
 
 export interface Channel {
@@ -12,10 +12,10 @@ export interface Channel {
 }
 
 // Node keeps a channel only as long as somebody holds it.
-const held = channel(TELEMETRY_CHANNEL)
+let held: Channel | undefined
 
 export function telemetryChannel(): Channel {
-  return held
+  return (held ??= channel(TELEMETRY_CHANNEL))
 }
 
 export function warn(message: string, code: string): void {
