@@ -2,7 +2,7 @@ export type * from './parser/types'
 export { engine } from './core'
 export { DIALECTS } from './parser/dialect-names'
 export { ToolParser } from './parser/tool-parser'
-export { presets, type Presets, type PresetTool } from './presets'
+export { DEFAULT_TOOLS, presets, type Presets, type PresetTool } from './presets'
 export type {
   FailureCause,
   LatencySummary,

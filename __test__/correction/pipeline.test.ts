@@ -1,8 +1,17 @@
-import { presets, XmlCorrectionPipeline } from 'toolxml'
+import { DEFAULT_TOOLS, presets, XmlCorrectionPipeline } from 'toolxml'
 import { describe, expect, test } from 'vitest'
 import { bare, callsSeenIn, CUT, LACKING, REPAIRABLE, SOUND } from './fixtures'
 
 const pipeline = new XmlCorrectionPipeline()
+
+test('with no tools it knows DEFAULT_TOOLS, and reads other snake_case elements unchecked', () => {
+  const outcomes = (config?: object) =>
+    ['<read_file></read_file>', '<delete_instance>a</delete_instance>', '<water_bed><bed>north</bed></water_bed>'].map(
+      (reply) => new XmlCorrectionPipeline(config).correct(reply).outcome,
+    )
+  expect(outcomes()).toEqual(['retry', 'call', 'call'])
+  expect(outcomes({ tools: DEFAULT_TOOLS })).toEqual(['retry', 'call', 'text'])
+})
 
 describe('with no arguments', () => {
   test('it has the documented defaults', () => {

@@ -22,7 +22,7 @@ export type ToolParams = Readonly<Record<string, unknown>>
 export type GuidanceStyle = 'basic' | 'detailed' | 'comprehensive'
 
 export interface XmlCorrectionConfig {
-  /** When false: no repair and no guidance, so a call that needs a repair is `retry`. Default true. */
+  /** When false: no repair and no guidance, so `correct` gives `retry` for a call that needs a repair. Default true. */
   enabled: boolean
   /** From 0 to 1. Drops the findings of lower `confidence`, but never one that makes a call unsafe. Default 0. */
   detectionThreshold: number
@@ -127,7 +127,7 @@ export interface XmlCorrectionOptions<
   Tools = readonly Tool[],
   Validates extends boolean = boolean,
 > extends Partial<XmlCorrectionConfig> {
-  /** Default: both presets, and any other snake_case element that has child elements. */
+  /** Default: `DEFAULT_TOOLS`, and any other snake_case element with child elements, whose arguments no schema checks. */
   tools?: Tools
   /** Runs the schemas' own validators, as in `ToolParser`. */
   validate?: Validates

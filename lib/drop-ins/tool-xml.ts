@@ -31,7 +31,9 @@ export function parseToolXML(text: string | null | undefined): ParsedTool | null
 export function parseToolXML(text: string | null | undefined, options?: ParseOptions | number): ParsedTool | null {
   if (text === null || text === undefined) return null
   checkText('text', text)
-  const tape = core.parseToolCall(text, typeof options !== 'number' && finishOf(options) === Finish.Stop)
+  // `map` passes an index.
+  const hasStopped = options !== undefined && typeof options !== 'number' && finishOf(options) === Finish.Stop
+  const tape = core.parseToolCall(text, hasStopped)
   if (tape.done) return null
   return {
     name: tape.text(),
