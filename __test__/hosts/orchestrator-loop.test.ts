@@ -217,6 +217,8 @@ test("no prefix of a call gives a proposal other than the whole call's", async (
       .map((list) => ({ name, args: Object.fromEntries(list) }))
   })
   const dialect = fc.oneof(fc.constant('xml'), fc.constantFrom(...DIALECTS))
+  // Many replies share their starts, and a start that gives no tool gives none in any of them.
+  const refused = new Set<string>()
   const property = fc.asyncProperty(call, dialect, fc.boolean(), async (each, markup, repeatsTags) => {
     const written = writer.render(each, { dialect: markup })
     const repeated = (_: string, json: string) =>
@@ -227,12 +229,12 @@ test("no prefix of a call gives a proposal other than the whole call's", async (
     const whole = await proposalOf(reply)
     expect(whole).toBeDefined()
     for (let end = 0; end < reply.length; end++) {
-      for (const finishReason of [undefined, 'length']) {
-        const cut = reply.slice(0, end)
-        // The loop has nothing to map without a tool.
-        if (readToolCall(cut, { finishReason }).tool)
-          expect([undefined, whole], cut).toContainEqual(await proposalOf(cut, finishReason))
-      }
+      const cut = reply.slice(0, end)
+      if (refused.has(cut)) continue
+      const running = [undefined, 'length'].filter((finishReason) => readToolCall(cut, { finishReason }).tool)
+      if (running.length === 0) refused.add(cut)
+      for (const finishReason of running)
+        expect([undefined, whole], cut).toContainEqual(await proposalOf(cut, finishReason))
     }
   })
   await fc.assert(property, runs(200))

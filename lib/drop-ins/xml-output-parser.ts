@@ -27,7 +27,9 @@ export interface ExtractionResult {
   }
 }
 
-const TAG_NAME = /^[\p{L}\p{Nd}_-]+$/u
+/** Made at its first use: as a literal, it would have Node load Unicode's tables with the package. */
+let tagNamePattern: RegExp | undefined
+const isTagName = (name: string) => (tagNamePattern ??= RegExp('^[\\p{L}\\p{Nd}_-]+$', 'u')).test(name)
 
 /**
  * Takes one phase, such as `<construction>` or `<think>`, out of a reply.
@@ -93,7 +95,7 @@ function refuse(text: string, tagName: string): ExtractionResult | undefined {
   checkText('tagName', tagName)
   if (text === '') return failure('Input text is empty')
   if (tagName === '') return failure('Invalid tag name: it is empty')
-  if (!TAG_NAME.test(tagName)) return failure(`Invalid tag name '${tagName}': use only letters, digits, '_' and '-'`)
+  if (!isTagName(tagName)) return failure(`Invalid tag name '${tagName}': use only letters, digits, '_' and '-'`)
   return undefined
 }
 
