@@ -195,27 +195,26 @@ test('HTML in a reply names no tool', () => {
   expect(readToolCall('<details>\n<summary>Why</summary>\n<ul><li>a</li></ul>\n</details>').guidance).toBeUndefined()
 })
 
-test("no prefix of a call gives a proposal other than the whole call's", async () => {
-  const edit = (line: number) => ({ start: { line, character: 0 }, end: { line, character: 1 }, text: 'a("b")' })
-  const CALLS: Record<string, Record<string, unknown>> = {
-    insert_asset: { assetId: 5150, parentPath: PIER },
-    delete_instance: { path: PIER },
-    rename_instance: { path: PIER, newName: 'Old pier' },
-    set_properties: { path: PIER, props: { Anchored: true, Size: { x: 1, y: 2 } } },
-    create_instance: { className: 'Part', parentPath: PIER, props: { Name: 'Plank' } },
-    search_assets: { query: 'rowing boat', tags: ['wood', 'small'], limit: 12 },
-    generate_asset_3d: { prompt: 'winch', tags: ['iron', 'old'], style: 'low poly', budget: 30 },
-    open_or_create_script: { parentPath: 'game.ServerStorage', name: 'Tide' },
-    show_diff: { path: 'game.ServerStorage.Tide', edits: [edit(0), edit(1)] },
-    complete: { summary: 'Done.', confidence: 0.75 },
-  }
+const edit = (line: number) => ({ start: { line, character: 0 }, end: { line, character: 1 }, text: 'a("b")' })
+const CALLS: Record<string, Record<string, unknown>> = {
+  insert_asset: { assetId: 5150, parentPath: PIER },
+  delete_instance: { path: PIER },
+  rename_instance: { path: PIER, newName: 'Old pier' },
+  set_properties: { path: PIER, props: { Anchored: true, Size: { x: 1, y: 2 } } },
+  create_instance: { className: 'Part', parentPath: PIER, props: { Name: 'Plank' } },
+  search_assets: { query: 'rowing boat', tags: ['wood', 'small'], limit: 12 },
+  generate_asset_3d: { prompt: 'winch', tags: ['iron', 'old'], style: 'low poly', budget: 30 },
+  open_or_create_script: { parentPath: 'game.ServerStorage', name: 'Tide' },
+  show_diff: { path: 'game.ServerStorage.Tide', edits: [edit(0), edit(1)] },
+  complete: { summary: 'Done.', confidence: 0.75 },
+}
+
+test.for(Object.keys(CALLS))("no prefix of %s gives a proposal other than the whole call's", async (name) => {
   const writer = new ToolParser({ tools: presets.orchestrator })
-  const call = fc.constantFrom(...Object.keys(CALLS)).chain((name) => {
-    const entries = Object.entries(CALLS[name])
-    return fc
-      .shuffledSubarray(entries, { minLength: entries.length })
-      .map((list) => ({ name, args: Object.fromEntries(list) }))
-  })
+  const entries = Object.entries(CALLS[name])
+  const call = fc
+    .shuffledSubarray(entries, { minLength: entries.length })
+    .map((list) => ({ name, args: Object.fromEntries(list) }))
   const dialect = fc.oneof(fc.constant('xml'), fc.constantFrom(...DIALECTS))
   // Many replies share their starts, and a start that gives no tool gives none in any of them.
   const refused = new Set<string>()
@@ -237,5 +236,5 @@ test("no prefix of a call gives a proposal other than the whole call's", async (
         expect([undefined, whole], cut).toContainEqual(await proposalOf(cut, finishReason))
     }
   })
-  await fc.assert(property, runs(200))
+  await fc.assert(property, runs(20))
 })
