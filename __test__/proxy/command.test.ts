@@ -1,6 +1,7 @@
 // The flags, the log and the signals.
 
 import { once } from 'node:events'
+import { mkdirSync, rmSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { freePort } from '../../scripts/proxy/processes'
 import { workspace } from '../cli/run-cli'
@@ -54,6 +55,15 @@ test('--mode and --dialect reach the adapter, and a /v1 of the upstream is not a
     expect.stringContaining('<function='),
   ])
   expect(proxy.output.stdout).toContain(`OPENAI_BASE_URL=${proxy.url}\n`)
+})
+
+test('an event file that can no longer be written is a warning, and fails no request', async () => {
+  mkdirSync(path('logs'))
+  const { upstream, proxy } = await setUp({ flags: ['--events', path('logs/events.jsonl')] })
+  rmSync(path('logs'), { recursive: true })
+  upstream.play(says('Sound.'))
+  expect((await ask(proxy.url)).status).toBe(200)
+  await proxy.logged(/file sink failed: ENOENT/)
 })
 
 test('--shadow changes nothing, and logs what it would have done', async () => {

@@ -22,15 +22,24 @@ export async function listen(host: string, port: number, options: HandlerOptions
     { keepAliveTimeout: KEEP_ALIVE_MS },
     getRequestListener((request, bindings) => handle(request, bindings as HttpBindings)),
   )
-  console.error = (error?: Error) => {
-    const hasClientLeft = error?.name === 'AbortError'
-    if (!hasClientLeft) options.log(`a response was broken off: ${describe(error)}`)
-  }
+  logBrokenResponses(options.log)
   // `close` ends only the connections that are idle at that moment.
   server.on('request', (_, outgoing) => outgoing.once('close', () => server.listening || server.closeIdleConnections()))
   await once(server.listen({ host, port, backlog: BACKLOG }), 'listening')
   return {
     address: server.address() as AddressInfo,
     close: async () => void (await once(server.close(), 'close')),
+  }
+}
+
+/** The server library gives such an error to `console.error`, which would print its message and its stack. */
+function logBrokenResponses(log: HandlerOptions['log']): void {
+  const print = console.error
+  console.error = (...values: unknown[]) => {
+    const [error] = values
+    // Node's warnings come this way too.
+    if (!(error instanceof Error)) return print(...values)
+    const hasClientLeft = error.name === 'AbortError'
+    if (!hasClientLeft) log(`a response was broken off: ${describe(error)}`)
   }
 }

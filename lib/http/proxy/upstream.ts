@@ -60,20 +60,23 @@ export class Upstream {
     })
   }
 
-  /** Node 20's `Readable.toWeb` counts its limit in chunks for bytes, and so hardly holds a fast server back. */
+  /**
+   * Each chunk is all that has come by then, which costs far less than a chunk for each event when they come in a burst.
+   * Node 20's `Readable.toWeb` does not join them, and hardly holds a fast server back.
+   */
   private streamOf(source: Readable): ReadableStream<Uint8Array> {
     let isOpen = true
+    const pull = (controller: ReadableStreamDefaultController<Uint8Array>) => {
+      const bytes: Buffer | null = isOpen && controller.desiredSize! > 0 ? source.read() : null
+      if (bytes) controller.enqueue(bytes)
+    }
     return new ReadableStream({
       start: (controller) => {
-        source.on('data', (bytes: Buffer) => {
-          if (!isOpen) return
-          controller.enqueue(bytes)
-          if (controller.desiredSize! <= 0) source.pause()
-        })
+        source.on('readable', () => pull(controller))
         source.on('end', () => isOpen && controller.close())
         source.on('error', (error) => controller.error(this.failure('broke off its answer', error)))
       },
-      pull: () => void source.resume(),
+      pull,
       cancel() {
         isOpen = false
         source.destroy()
