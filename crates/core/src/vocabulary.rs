@@ -12,6 +12,8 @@ pub const CLOSING_WORDS: &[&str] = &["/", "end", "close", "stop", "suffix", "fin
 pub const HEADER_WORDS: &[&str] = &["assistant", "analysis", "commentary", "json", "code"];
 /// Those that run into the recipient when the tokens are removed.
 pub const GLUED_HEADER_WORDS: &[&str] = &["json", "commentary", "commentaryjson"];
+/// The tokens with which such a header starts.
+pub const HEADER_STARTS: &[&str] = &["start", "channel"];
 /// The roles that follow a token such as `<|im_start|>`: the model's own, and all others. CWM writes `tool: bash`.
 pub const OWN_SPEAKERS: &[&str] = &["assistant", "model"];
 pub const OTHER_SPEAKERS: &[&str] = &["user", "system", "tool", "tool:", "ipython", "developer", "function"];

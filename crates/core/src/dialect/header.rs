@@ -7,7 +7,7 @@ use super::{TagsOpening, Wrapper};
 use crate::issue::{Code, Issue};
 use crate::scan::json::Grammar;
 use crate::scan::{END, Scan, Span};
-use crate::vocabulary::{GLUED_HEADER_WORDS, HEADER_WORDS, is_reasoning_word, spells, spells_any};
+use crate::vocabulary::{GLUED_HEADER_WORDS, HEADER_STARTS, HEADER_WORDS, is_reasoning_word, spells, spells_any};
 
 pub(super) const NAMESPACE: &str = "functions.";
 const MAX_HEADER: usize = 512;
@@ -34,14 +34,14 @@ impl Lexer<'_> {
         }
         let channel = header.channel.map_or(&[][..], |channel| source.bytes(channel));
         let reasoning = Marker::Reasoning(Fixed::Header as Family);
-        let marker = match header.recipient.map(|name| (name, source.bytes(name), self.is_tool(name))) {
-            Some((_, b"assistant", false)) => Marker::Result,
-            Some((_, b"self" | b"developer", false)) => reasoning,
+        let marker = match header.recipient.map(|name| (name, source.bytes(name))) {
+            Some((name, b"assistant")) if !self.is_tool(name) => Marker::Result,
+            Some((name, b"self" | b"developer")) if !self.is_tool(name) => reasoning,
             // Muse quotes its own markup to the user, and never calls with it there.
-            Some((_, b"user" | b"commentary", false)) => {
+            Some((name, b"user" | b"commentary")) if !self.is_tool(name) => {
                 Marker::Message { quotes: super::named("invoke").map_or(Rows::NONE, Rows::one) }
             }
-            Some((name, ..)) => {
+            Some((name, _)) => {
                 // The noise is in other scripts. Stray ASCII may be a sentence about a call, or a log's line.
                 let is_ascii = |stray| !header.has_tokens && source.bytes(Span::new(stray, span.end())).is_ascii();
                 let code = if header.stray.is_some_and(is_ascii) { Code::UnreadableCall } else { Code::DamagedMarker };
@@ -147,7 +147,7 @@ impl Lexer<'_> {
     pub fn ends_bare_analysis(&self, place: &Place) -> bool {
         place.is(Role::Header)
             && self.source.shadow()[..place.at].starts_with(b"analysis")
-            && (spells_any(self.source, place.stem, &["start", "channel"])
+            && (spells_any(self.source, place.stem, HEADER_STARTS)
                 || self.source.bytes(place.stem).starts_with(b"assistant"))
     }
 

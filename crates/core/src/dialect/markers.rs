@@ -286,12 +286,14 @@ impl Markers {
     /// The literals that may start at `at`, the longest first. Two bytes rule most places out.
     #[inline]
     pub(super) fn literals(&self, source: &Source, at: usize) -> impl Iterator<Item = &Meaning> + use<'_> {
-        let (first, second) = (source.shadow().get(at), source.shadow().get(at + 1));
+        let (first, second) = (source.shadow().get(at), source.shadow().get(at + 1).copied());
         let ids = match first.map(|&first| &self.literals[usize::from(first)]) {
             Some((seconds, ids)) if second.is_none_or(|second| seconds >> (second % 128) & 1 == 1) => ids.as_slice(),
             _ => &[],
         };
-        ids.iter().map(|&id| &self.meanings[id])
+        let agrees =
+            move |text: &[u16]| text.get(1).zip(second).is_none_or(|(&own, second)| shadow(own) == usize::from(second));
+        ids.iter().map(|&id| &self.meanings[id]).filter(move |literal| agrees(&literal.text))
     }
 
     /// Whether the text so far agrees with the first two units of a literal, from `at`.
