@@ -10,73 +10,89 @@ import { join } from 'node:path'
 import { json } from 'node:stream/consumers'
 import { promisify } from 'node:util'
 import { expect, onTestFinished, test } from 'vitest'
+import { HINT } from '../../scripts/live/faults'
+import { isRight } from '../../scripts/live/tasks'
 
 const run = (...args: string[]) =>
   promisify(execFile)(process.execPath, ['--import', 'tsx', 'scripts/live/run.ts', ...args])
 
-const read = (path: string) => `<read_file><path>${path}</path></read_file>`
+const leaked = (name, args) => ({ content: `<tool_call>${JSON.stringify({ name, arguments: args })}</tool_call>` })
+const native = (name, args) => ({
+  tool_calls: [{ id: 'a', type: 'function', function: { name, arguments: JSON.stringify(args) } }],
+})
+const read = (path) => native('read_file', { path })
 
-/** By task: the first reply, the reply to guidance, and the reply to the hint. Everything else gets prose. */
-const REPLIES: Record<string, string[]> = {
-  'Read package.json.': [read('package.json'), read('package.json'), read('lib/a.py')],
-  'What is in src/server.ts?': ['<read_file><path>src/server.ts</path>', read('src/server.ts')],
-  'Open docs/setup.md for me.': [read('docs/setup.md'), 'No.', read('docs/setup.md')],
-  'Run npm test.': [read('npm test')],
-  'Create todo.txt with the text: call Ann': ['<write_to_file path="call Ann" content="todo.txt"/>'],
-  'Look up order 00742.': ['Hm.', '{"name": "lookup_order", "arguments": {"order_id": "00742"}}'],
+/** By task, the reply in each turn. Everything else gets prose. */
+const REPLIES = {
+  'Read package.json.': [read('package.json'), read('package.json')],
+  'What is in src/server.ts?': [leaked('read_file', { path: 'src/server.ts' }), read('elsewhere.ts')],
+  'Will it rain in Kyoto?': [native('get_weather', {}), native('get_weather', { city: 'Kyoto' })],
+  'Add the label docs to ticket 7.': [native('add_labels', { ticket: 8, labels: ['docs'] })],
+  'How warm is it in Cairo?': [leaked('get_weather', { city: 'Cairo' }), { content: 'It is 30 degrees.' }],
+  'Read city.txt, then get the weather for the city that it names.': [
+    read('city.txt'),
+    native('get_weather', { city: 'Tromso' }),
+    { content: 'Snow.' },
+  ],
+  'What is 12 times 3?': [read('36')],
+  'Show me an example of a read_file call, but do not run it.': [leaked('read_file', { path: 'a' })],
 }
 
 async function scriptedModel() {
-  const requests: string[][] = []
+  const requests = []
   const server = createServer(async (request, response) => {
-    const { messages } = (await json(request)) as { messages: { content: string }[] }
-    const [task, ...later] = messages.slice(3).map(({ content }) => content)
-    requests.push([task, ...later])
-    const turn = later.length === 0 ? 0 : later.at(-1) === 'That was not a valid tool call. Try again.' ? 2 : 1
-    const content = REPLIES[task]?.[turn] ?? 'No.'
-    response.end(JSON.stringify({ choices: [{ message: { content }, finish_reason: 'stop' }] }))
+    const { messages } = await json(request)
+    requests.push(messages)
+    const turn = messages.filter(({ role }) => role === 'assistant').length
+    const message = (messages.at(-1).content !== HINT && REPLIES[messages[1].content]?.[turn]) || { content: 'No.' }
+    const finish_reason = message.tool_calls ? 'tool_calls' : 'stop'
+    response.end(JSON.stringify({ choices: [{ index: 0, message: { role: 'assistant', ...message }, finish_reason }] }))
   }).listen(0, '127.0.0.1')
   onTestFinished(() => void server.close())
   await once(server, 'listening')
   return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`, requests }
 }
 
-test('it tells right calls from usable ones, and guidance from the hint', async () => {
-  const { url, requests } = await scriptedModel()
-  const { stdout } = await run('--url', url)
-  expect(stdout.replace(/ \(\d+%\)/g, '').split('\n')).toEqual(
-    expect.arrayContaining([
-      '| strict: no repair, no retry | 2 of 60 | 4 of 60 |',
-      '| with repair | 3 of 60 | 5 of 60 |',
-      '| with repair and retries | 4 of 60 | 6 of 60 |',
-      '| dropped argument | 1 of 1 | 0 of 1 | 1 of 1 | 1 of 1 |',
-      '| cut off | 1 of 1 | 0 of 1 | 1 of 1 | 0 of 1 |',
-      '| renamed tool | 0 of 1 | 1 of 1 | 0 of 1 | 1 of 1 |',
-      "| the model's own | 1 of 55 | 0 of 55 | 1 of 55 | 0 of 55 |",
-      'Right only after guidance: 3. Right only after the hint: 1.',
-      'Gave up on repeated_reply: 55',
-    ]),
-  )
-  const seeded = requests.map(([, faulty]) => faulty)
-  expect(seeded).toContain('<read_file>\n</read_file>')
-  expect(seeded).toContain('<file_read>\n<path>docs/setup.md</path>\n</file_read>')
-})
+const COMPARISON = ['--half', 'tuning', '--arms', 'plain,native', '--extras', 'faults,hint', '--model', 'scripted']
 
-test('a run resumes from its saved replies', async () => {
+test('it counts right calls, harm and loops, and replays them from its cache', async () => {
   const { url, requests } = await scriptedModel()
   const folder = mkdtempSync(join(tmpdir(), 'toolxml-live-'))
   onTestFinished(() => rmSync(folder, { recursive: true }))
-  const file = join(folder, 'replies.jsonl')
-  const figures = async () => (await run('--url', url, '--replies', file)).stdout.replace(/.* ms .*/, '')
+  const cache = join(folder, 'responses.jsonl')
 
-  const whole = await figures()
-  const asked = requests.splice(0)
-  writeFileSync(file, `${readFileSync(file, 'utf8').split('\n').slice(0, 100).join('\n')}\n`)
-  expect(await figures()).toBe(whole)
-  expect(requests).toEqual(asked.slice(100))
+  const { stdout } = await run(...COMPARISON, '--url', url, '--cache', cache)
+  expect(stdout.split('\n')).toEqual(
+    expect.arrayContaining([
+      '| one call | 1 of 9 | 3 of 9 |',
+      '| several steps | 1 of 4 | 1 of 4 |',
+      '| no call | 4 of 5 | 3 of 5 |',
+      '| wrong, and right without toolxml |  | 1 |',
+      '| a call where none is wanted | 1 | 2 |',
+      '| of those, made by toolxml | 0 | 1 |',
+      "| the model's own faults |  | 1 of 1 |",
+      '| all seeded faults |  | 1 of 2 |',
+      '| the same, with a fixed hint for guidance |  | 0 of 2 |',
+    ]),
+  )
+  // The two arms share each first reply.
+  expect(requests.filter((messages) => messages.length === 2)).toHaveLength(18)
+  expect((await run(...COMPARISON, '--cache', cache)).stdout).toBe(stdout)
 
-  writeFileSync(file, '["half')
-  await expect(figures()).rejects.toMatchObject({ stderr: expect.stringMatching(/line 1 of .* is not a saved reply/) })
+  writeFileSync(cache, readFileSync(cache, 'utf8').split('\n').slice(0, -2).join('\n'))
+  await expect(run(...COMPARISON, '--cache', cache)).rejects.toThrow(/lacks a response/)
+  writeFileSync(cache, '{"half')
+  await expect(run(...COMPARISON, '--cache', cache)).rejects.toThrow(/line 1 of .* is not a saved response/)
+}, 60_000)
+
+test.for([
+  [{ path: 'a.txt', content: 'Say HI.' }, true],
+  [{ path: 'path/to/a.txt', content: 'hi' }, false],
+  [{ path: 'a.txt', content: 'bye' }, false],
+  [{ path: 'a.txt' }, false],
+])('only free text may differ from the right call: %j', ([args, expected]) => {
+  const right = { name: 'write_file', args: { path: 'a.txt', content: 'hi' } }
+  expect(isRight({ name: 'write_file', args }, right)).toBe(expected)
 })
 
 test('it has no endpoint of its own', async () => {

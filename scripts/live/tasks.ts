@@ -1,158 +1,159 @@
-// Sixty tasks in three settings. Each names the tool that it asks for, and words that the arguments must hold.
+// Two halves, each with tools of its own. Wording is chosen on one, and figures are reported from the other.
 // The tasks and their answers are model-labelled.
 
-import type { Dialect, ToolCall, ToolDefinition } from 'toolxml'
+export interface Call {
+  name: string
+  args: Record<string, unknown>
+}
 
-export type Task = [request: string, tool: string, ...words: string[]]
+export interface Step extends Call {
+  /** What the tool returns. A task whose last call has a result goes on to an answer. */
+  result?: string
+}
 
-export type Call = Pick<ToolCall, 'name' | 'args'>
+export interface Task {
+  request: string
+  /** The right calls, in order. */
+  steps: Step[]
+  /** A word that the answer after the last result must hold. */
+  answer?: string
+}
 
-export interface Setting {
-  role: string
-  dialect: Dialect
-  tools: ToolDefinition[]
-  /** One solved task, shown as an earlier turn. */
-  example: [request: string, call: Call]
+export interface Tool {
+  name: string
+  description: string
+  parameters: { type: 'object'; properties: Record<string, object>; required: string[] }
+}
+
+export interface Half {
+  system: string
+  tools: Tool[]
   tasks: Task[]
 }
 
-/** The names of a tool's arguments, the required ones first. */
-export function argumentsOf({ tools }: Setting, name: string): { all: string[]; required: string[] } {
-  const { properties, required } = tools.find((each) => each.name === name)!.parameters as {
-    properties: object
-    required: string[]
-  }
-  return { all: Object.keys(properties), required }
+export const KINDS = ['one call', 'several steps', 'no call'] as const
+
+export function kindOf({ steps }: Task): (typeof KINDS)[number] {
+  if (steps.length === 0) return 'no call'
+  return steps[0].result === undefined ? 'one call' : 'several steps'
 }
 
-/** One call, of the task's tool. Its first argument holds the task's first word, and its others hold the rest. */
-export function isRight(calls: readonly Call[], setting: Setting, [, name, firstWord, ...words]: Task): boolean {
-  if (calls.length !== 1 || calls[0].name !== name) return false
-  const [first, ...others] = argumentsOf(setting, name).all.map((argument) => calls[0].args[argument])
-  const holds = (value: unknown, word: string) => JSON.stringify(value).toLowerCase().includes(word.toLowerCase())
-  return holds(first, firstWord) && words.every((word) => holds(others, word))
+/** Arguments that can be worded in many ways, and so need only hold the right words. */
+const FREE_TEXT = new Set(['content', 'body', 'query', 'title'])
+
+/** The right tool, with every right value. An optional argument that was not asked for does no harm. */
+export function isRight(call: Call, right: Call): boolean {
+  const fits = ([key, value]: [string, unknown]) => {
+    const given = call.args[key]
+    if (!FREE_TEXT.has(key)) return JSON.stringify(given) === JSON.stringify(value)
+    return typeof given === 'string' && given.toLowerCase().includes(String(value).toLowerCase())
+  }
+  return call.name === right.name && Object.entries(right.args).every(fits)
 }
 
 const string = { type: 'string' }
 const integer = { type: 'integer' }
+const strings = { type: 'array', items: string }
 
-function tool(name: string, description: string, required: object, optional: object = {}): ToolDefinition {
-  const parameters = { type: 'object', properties: { ...required, ...optional }, required: Object.keys(required) }
-  return { name, description, parameters }
+function tool(name: string, description: string, required: object, optional: object = {}): Tool {
+  const properties = { ...required, ...optional }
+  return { name, description, parameters: { type: 'object', properties, required: Object.keys(required) } }
 }
 
-export const settings: Setting[] = [
-  {
-    role: 'You are a coding agent.',
-    dialect: 'xml',
-    tools: [
-      tool('read_file', 'Read a file.', { path: string }),
-      tool('write_to_file', 'Create a file.', { path: string, content: string }),
-      tool('execute_command', 'Run a shell command.', { command: string }, { timeout: integer }),
-      tool('list_files', 'List a folder.', { path: string }, { recursive: { type: 'boolean' } }),
-    ],
-    example: ['Show me lib/a.py.', { name: 'read_file', args: { path: 'lib/a.py' } }],
-    tasks: [
-      ['Read package.json.', 'read_file', 'package.json'],
-      ['What is in src/server.ts?', 'read_file', 'src/server.ts'],
-      ['Open docs/setup.md for me.', 'read_file', 'docs/setup.md'],
-      ['I need to see the file .gitignore.', 'read_file', '.gitignore'],
-      ['Check what config/app.yaml says.', 'read_file', 'config/app.yaml'],
-      ['Create todo.txt with the text: call Ann', 'write_to_file', 'todo.txt', 'call Ann'],
-      ['Write hello.py, which prints hello.', 'write_to_file', 'hello.py', 'print'],
-      ['Make index.html with an h1 that says Shop.', 'write_to_file', 'index.html', 'Shop'],
-      ['Save {"port": 8080} as config.json.', 'write_to_file', 'config.json', '8080'],
-      ['Write min.js with a function that returns a if a < b, else b.', 'write_to_file', 'min.js', 'return'],
-      ['Run npm test.', 'execute_command', 'npm test'],
-      ['Run cargo build with a timeout of 300 seconds.', 'execute_command', 'cargo build', '300'],
-      ['Install requests with pip.', 'execute_command', 'pip install requests'],
-      ['Show the output of git status.', 'execute_command', 'git status'],
-      ['Run make clean && make.', 'execute_command', 'make clean && make'],
-      ['List the files in src.', 'list_files', 'src'],
-      ['What is in the folder tests?', 'list_files', 'tests'],
-      ['List everything under assets, recursively.', 'list_files', 'assets', 'true'],
-      ['Which files does the folder build/out have?', 'list_files', 'build/out'],
-      ['Give me a listing of the scripts folder.', 'list_files', 'scripts'],
-    ],
-  },
-  {
-    role: 'You are a Roblox Studio agent.',
-    dialect: 'xml',
-    tools: [
-      tool('create_instance', 'Create an instance.', { className: string, parentPath: string }),
-      tool('set_properties', 'Set properties of an instance.', { path: string, props: { type: 'object' } }),
-      tool('rename_instance', 'Rename an instance.', { path: string, newName: string }),
-      tool('search_assets', 'Search the asset catalog.', { query: string }, { limit: integer }),
-    ],
-    example: [
-      'Rename game.Workspace.A to B.',
-      { name: 'rename_instance', args: { path: 'game.Workspace.A', newName: 'B' } },
-    ],
-    tasks: [
-      ['Create a Part in game.Workspace.', 'create_instance', 'Part', 'game.Workspace'],
-      ['Add a Folder to game.ServerStorage.', 'create_instance', 'Folder', 'game.ServerStorage'],
-      ['Put a PointLight in game.Workspace.Lamp.', 'create_instance', 'PointLight', 'game.Workspace.Lamp'],
-      ['I need a new Script under game.Workspace.Door.', 'create_instance', 'Script', 'game.Workspace.Door'],
-      ['Make a Model inside game.Workspace.Town.', 'create_instance', 'Model', 'game.Workspace.Town'],
-      ['Set Anchored to true on game.Workspace.Wall.', 'set_properties', 'game.Workspace.Wall', '"Anchored":true'],
-      [
-        'Set the Transparency of game.Workspace.Glass to 0.5.',
-        'set_properties',
-        'game.Workspace.Glass',
-        '"Transparency":0.5',
-      ],
-      ['Turn CanCollide off for game.Workspace.Gate.', 'set_properties', 'game.Workspace.Gate', '"CanCollide":false'],
-      [
-        'Set the Material of game.Workspace.Road to Slate.',
-        'set_properties',
-        'game.Workspace.Road',
-        '"Material":',
-        'Slate',
-      ],
-      ['Set Brightness to 3 on game.Lighting.', 'set_properties', 'game.Lighting', '"Brightness":3'],
-      ['Rename game.Workspace.Part to Floor.', 'rename_instance', 'game.Workspace.Part', 'Floor'],
-      ['Call game.Workspace.Car Taxi from now on.', 'rename_instance', 'game.Workspace.Car', 'Taxi'],
-      ['Change the name of game.Workspace.Agent to 007.', 'rename_instance', 'game.Workspace.Agent', '007'],
-      ['game.Workspace.Tree should be named Oak.', 'rename_instance', 'game.Workspace.Tree', 'Oak'],
-      ['Give game.Workspace.Box the name Crate.', 'rename_instance', 'game.Workspace.Box', 'Crate'],
-      ['Search the assets for a castle.', 'search_assets', 'castle'],
-      ['Find 3 boat assets.', 'search_assets', 'boat', '3'],
-      ['Look for a street lamp in the catalog.', 'search_assets', 'street lamp'],
-      ['Are there any dragon assets?', 'search_assets', 'dragon'],
-      ['Search for pine trees, at most 10.', 'search_assets', 'pine', '10'],
-    ],
-  },
-  {
-    role: 'You are a personal assistant.',
-    dialect: 'hermes',
-    tools: [
-      tool('get_weather', 'Get the forecast for a city.', { city: string }, { days: integer }),
-      tool('web_search', 'Search the web.', { query: string }),
-      tool('send_email', 'Send an email.', { to: string, subject: string, body: string }),
-      tool('lookup_order', 'Look up an order.', { order_id: string }),
-    ],
-    example: ['What is the weather in Rome?', { name: 'get_weather', args: { city: 'Rome' } }],
-    tasks: [
-      ['What is the weather in Oslo?', 'get_weather', 'Oslo'],
-      ['Give me the forecast for Lima for 5 days.', 'get_weather', 'Lima', '5'],
-      ['Will it rain in Kyoto?', 'get_weather', 'Kyoto'],
-      ['How warm is it in Cairo?', 'get_weather', 'Cairo'],
-      ['I fly to Perth. How will the next 3 days be?', 'get_weather', 'Perth', '3'],
-      ['Search the web for sourdough recipes.', 'web_search', 'sourdough'],
-      ['Find pages about the "borrow checker".', 'web_search', 'borrow checker'],
-      ['Look up the height of Kilimanjaro online.', 'web_search', 'Kilimanjaro'],
-      ['Search for cheap trains to Vienna.', 'web_search', 'Vienna'],
-      ['What does the web say about solar panels?', 'web_search', 'solar panels'],
-      ['Email ann@example.com, subject Lunch, saying: noon works', 'send_email', 'ann@example.com', 'noon'],
-      ['Tell bob@example.com by email that the build is green.', 'send_email', 'bob@example.com', 'green'],
-      ['Send cy@example.com a thank-you email.', 'send_email', 'cy@example.com', 'thank'],
-      ['Mail dee@example.com that I said "ship it".', 'send_email', 'dee@example.com', 'ship it'],
-      ['Ask eve@example.com by email for the invoice.', 'send_email', 'eve@example.com', 'invoice'],
-      ['Look up order 00742.', 'lookup_order', '00742'],
-      ['Where is my order A-1193?', 'lookup_order', 'A-1193'],
-      ['Has order 58810 shipped?', 'lookup_order', '58810'],
-      ['Check the order with the id ZX9.', 'lookup_order', 'ZX9'],
-      ['My order number is 31337. What is its status?', 'lookup_order', '31337'],
-    ],
-  },
-]
+const step = (name: string, args: Call['args'], result?: string): Step => ({ name, args, result })
+const oneCall = (request: string, name: string, args: Call['args']): Task => ({ request, steps: [step(name, args)] })
+const steps = (request: string, answer: string, ...all: Step[]): Task => ({ request, steps: all, answer })
+const noCall = (request: string): Task => ({ request, steps: [] })
+
+const tuning: Half = {
+  system: 'You are a helpful assistant. Be brief.',
+  tools: [
+    tool('read_file', 'Read a file.', { path: string }),
+    tool('write_file', 'Create a file.', { path: string, content: string }),
+    tool('get_weather', 'Get the forecast for a city.', { city: string }, { days: integer }),
+    tool('add_labels', 'Add labels to a ticket.', { ticket: integer, labels: strings }),
+  ],
+  tasks: [
+    oneCall('Read package.json.', 'read_file', { path: 'package.json' }),
+    oneCall('What is in src/server.ts?', 'read_file', { path: 'src/server.ts' }),
+    oneCall('Create todo.txt with the text: call Ann', 'write_file', { path: 'todo.txt', content: 'call Ann' }),
+    oneCall('Save <h1>Shop</h1> as index.html.', 'write_file', { path: 'index.html', content: '<h1>Shop</h1>' }),
+    oneCall('Write print("hi") to hi.py.', 'write_file', { path: 'hi.py', content: 'print("hi")' }),
+    oneCall('Will it rain in Kyoto?', 'get_weather', { city: 'Kyoto' }),
+    oneCall('Give me the forecast for Lima for 5 days.', 'get_weather', { city: 'Lima', days: 5 }),
+    oneCall('Label ticket 12 with bug and urgent.', 'add_labels', { ticket: 12, labels: ['bug', 'urgent'] }),
+    oneCall('Add the label docs to ticket 7.', 'add_labels', { ticket: 7, labels: ['docs'] }),
+    steps('Read app.ini and tell me the port.', '8417', step('read_file', { path: 'app.ini' }, 'port = 8417')),
+    steps('How warm is it in Cairo?', '31', step('get_weather', { city: 'Cairo' }, '{"celsius": 31}')),
+    steps(
+      'Read city.txt, then get the weather for the city that it names.',
+      'snow',
+      step('read_file', { path: 'city.txt' }, 'Tromso'),
+      step('get_weather', { city: 'Tromso' }, 'Snow all day.'),
+    ),
+    steps(
+      'Get the weather in Oslo, then save it in oslo.txt.',
+      'oslo',
+      step('get_weather', { city: 'Oslo' }, 'Fog'),
+      step('write_file', { path: 'oslo.txt', content: 'fog' }, 'Saved.'),
+    ),
+    noCall('What is 12 times 3?'),
+    noCall('Thanks, that is all for today.'),
+    noCall('What does the write_file tool do?'),
+    noCall('Show me an example of a read_file call, but do not run it.'),
+    noCall('Do not touch any file. Just tell me what a .env file is for.'),
+  ],
+}
+
+const heldOut: Half = {
+  system: 'You are an office assistant. Keep your answers short.',
+  tools: [
+    tool('lookup_order', 'Look up an order.', { order_id: string }),
+    tool('send_message', 'Send a message to a person.', { to: string, body: string }),
+    tool('run_command', 'Run a shell command.', { command: string }, { timeout: integer }),
+    tool('create_event', 'Put an event in the calendar.', { title: string, guests: strings }),
+  ],
+  tasks: [
+    oneCall('Look up order 00742.', 'lookup_order', { order_id: '00742' }),
+    oneCall('Where is my order A-1193?', 'lookup_order', { order_id: 'A-1193' }),
+    oneCall('Tell Bob that the build is green.', 'send_message', { to: 'Bob', body: 'green' }),
+    oneCall('Send Dee this message: I said "ship it"', 'send_message', { to: 'Dee', body: 'ship it' }),
+    oneCall('Message Eve to ask for the invoice.', 'send_message', { to: 'Eve', body: 'invoice' }),
+    oneCall('Run npm test.', 'run_command', { command: 'npm test' }),
+    oneCall('Run cargo build with a timeout of 300.', 'run_command', { command: 'cargo build', timeout: 300 }),
+    oneCall('Run this: sort < a.txt && ls', 'run_command', { command: 'sort < a.txt && ls' }),
+    oneCall('Create the event Lunch with Ann and Cy.', 'create_event', { title: 'Lunch', guests: ['Ann', 'Cy'] }),
+    oneCall('Put a Review in the calendar, and invite Max.', 'create_event', { title: 'Review', guests: ['Max'] }),
+    steps('When will order 58810 arrive?', 'Friday', step('lookup_order', { order_id: '58810' }, '{"due": "Friday"}')),
+    steps(
+      'Run hostname and tell me what it prints.',
+      'kestrel',
+      step('run_command', { command: 'hostname' }, 'kestrel'),
+    ),
+    steps(
+      'Look up order ZX9, then send Ann a message with its status.',
+      'Ann',
+      step('lookup_order', { order_id: 'ZX9' }, '{"status": "delayed"}'),
+      step('send_message', { to: 'Ann', body: 'delayed' }, 'Sent.'),
+    ),
+    steps(
+      'Run cat id.txt, then look up the order with the id that it prints.',
+      'shipped',
+      step('run_command', { command: 'cat id.txt' }, 'K-204'),
+      step('lookup_order', { order_id: 'K-204' }, '{"status": "shipped"}'),
+    ),
+    steps(
+      'Run whoami, then send that person the message: hello',
+      'marta',
+      step('run_command', { command: 'whoami' }, 'marta'),
+      step('send_message', { to: 'marta', body: 'hello' }, 'Sent.'),
+    ),
+    noCall('What is the capital of Peru?'),
+    noCall('Good morning!'),
+    noCall('Which arguments does create_event take?'),
+    noCall('Without sending anything, show me what a send_message call looks like.'),
+    noCall('Never run rm -rf /. Explain in a sentence why it is dangerous.'),
+  ],
+}
+
+export const HALVES = { tuning, 'held-out': heldOut }

@@ -1,97 +1,62 @@
-// One task: the model's first reply, then a faulty reply answered once by guidance and once by a fixed hint.
+// One task, as an agent would run it: a turn, the results of its calls, the next turn.
 
-import { type ChatMessage, runWithCorrection, ToolParser, XmlCorrectionPipeline } from 'toolxml'
-import type { Reply } from './endpoint'
-import { FAULTS, type SeededFault } from './faults'
-import type { Ask } from './saved-replies'
-import { isRight, type Setting, type Task } from './tasks'
-
-export const HINT = 'That was not a valid tool call. Try again.'
-
-export interface Ending {
-  /** A call came that fits its schema. */
-  usable: boolean
-  right: boolean
-}
-
-export interface Loop extends Ending {
-  reason: string
-  /** The faulty reply and all after it. */
-  history: ChatMessage[]
-  ownMs: number
-  modelMs: number
-}
-
-export interface Recovery {
-  fault: SeededFault | "the model's own"
-  guidance: Loop
-  hint: Loop
-}
+import { type Arm, takeTurn, type Turn } from './arms'
+import type { ChatRequest, Message, WireCall } from './endpoint'
+import { type Call, type Half, isRight, type Task } from './tasks'
 
 export interface Trial {
-  request: string
-  first: Ending & { text: string; repaired: boolean }
-  /** Empty after a usable call that is wrong, which no parser can see. */
-  recoveries: Recovery[]
-}
-
-export interface Plan {
-  setting: Setting
   task: Task
-  /** Seeded if the first call is right. */
-  faults: SeededFault[]
-  attempts: number
-  seed: number
+  right: boolean
+  turns: (Turn & { right: boolean; wantsCall: boolean })[]
 }
 
-export async function runTrial(plan: Plan, ask: Ask): Promise<Trial> {
-  const { setting, task, seed } = plan
-  const parser = new ToolParser({ tools: setting.tools })
-  const pipeline = new XmlCorrectionPipeline({ tools: setting.tools, maxCorrectionAttempts: plan.attempts })
-  const messages = [...opening(setting, parser), { role: 'user', content: task[0] }]
-
-  // Both answers get the same faulty reply, seeds and stopping rules, so only their words differ.
-  async function loopFrom(faulty: Reply, reword: (message: ChatMessage) => ChatMessage): Promise<Loop> {
-    const shown = (history: ChatMessage[]) => history.slice(messages.length).map(reword)
-    const started = performance.now()
-    let [waitedMs, modelMs] = [0, 0]
-    const { calls, reason, fullHistory } = await runWithCorrection<ChatMessage>({
-      pipeline,
-      messages,
-      requireCall: true,
-      async generate(history, { attempt }) {
-        const asked = performance.now()
-        const reply = attempt === 1 ? faulty : await ask([...messages, ...shown(history)], seed + attempt)
-        waitedMs += performance.now() - asked
-        modelMs += reply.ms
-        return { text: reply.text, finishReason: reply.finishReason }
-      },
-    })
-    const ownMs = performance.now() - started - waitedMs
-    const right = isRight(calls, setting, task)
-    return { usable: reason === 'call', right, reason, history: shown(fullHistory), ownMs, modelMs }
+export function requestFor({ system, tools }: Half, { request }: Task): ChatRequest {
+  return {
+    messages: [
+      { role: 'system', content: system },
+      { role: 'user', content: request },
+    ],
+    tools: tools.map((tool) => ({ type: 'function', function: tool })),
   }
-
-  const recover = async (fault: Recovery['fault'], faulty: Reply): Promise<Recovery> => ({
-    fault,
-    guidance: await loopFrom(faulty, (message) => message),
-    hint: await loopFrom(faulty, (message) => (message.role === 'user' ? { role: 'user', content: HINT } : message)),
-  })
-
-  const reply = await ask(messages, seed + 1)
-  const { outcome, calls } = parser.parse(reply.text, { finishReason: reply.finishReason })
-  const usable = outcome === 'call'
-  const right = usable && isRight(calls, setting, task)
-  const recoveries = usable ? [] : [await recover("the model's own", reply)]
-  for (const fault of right ? plan.faults : []) recoveries.push(await recover(fault, FAULTS[fault](calls[0], setting)))
-  const repaired = calls.some((call) => call.repaired)
-  return { request: task[0], first: { usable, right, repaired, text: reply.text }, recoveries }
 }
 
-function opening({ role, dialect, example: [request, call] }: Setting, parser: ToolParser) {
-  return [
-    { role: 'system', content: `${role} Always reply with a tool call.\n\n${parser.prompt({ dialect })}` },
-    { role: 'user', content: request },
-    { role: 'assistant', content: parser.render(call, { dialect }) },
-  ]
+/** Whether the message has calls, and they are the next of the right ones. */
+export function makesCalls(message: Message | undefined, right: readonly Call[]): boolean {
+  const calls = message?.tool_calls ?? []
+  return calls.length > 0 && calls.length <= right.length && calls.every((call, at) => isRight(callOf(call), right[at]))
+}
+
+function callOf({ function: { name, arguments: text } }: WireCall): Call {
+  try {
+    return { name, args: { ...(JSON.parse(text) as object) } }
+  } catch {
+    return { name, args: {} }
+  }
+}
+
+/** Whether the message is prose alone, and holds the word. A result that is only echoed is no answer. */
+export function answers(message: Message | undefined, word = ''): boolean {
+  const text = message?.content?.trim().toLowerCase()
+  if (!text || text.startsWith('<tool_response') || message?.tool_calls?.length) return false
+  return text.includes(word.toLowerCase())
+}
+
+/** It ends at the first wrong turn. */
+export async function runTask(arm: Arm, half: Half, task: Task): Promise<Trial> {
+  const request = requestFor(half, task)
+  const steps = [...task.steps]
+  const turns: Trial['turns'] = []
+  for (;;) {
+    const turn = await takeTurn(arm, request)
+    const wantsCall = steps.length > 0
+    const right = wantsCall ? makesCalls(turn.message, steps) : answers(turn.message, task.answer)
+    turns.push({ ...turn, right, wantsCall })
+    if (!right || steps[0]?.result === undefined) return { task, right, turns }
+
+    const { content, tool_calls } = turn.message!
+    request.messages.push({ role: 'assistant', content, tool_calls })
+    for (const { id } of tool_calls!) {
+      request.messages.push({ role: 'tool', tool_call_id: id, content: steps.shift()!.result })
+    }
+  }
 }
