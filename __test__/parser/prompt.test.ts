@@ -9,24 +9,23 @@ const properties = {
 }
 const parser = new ToolParser({ tools: [{ name: 'make_plan', parameters: { type: 'object', properties } }] })
 
-test.each(DIALECTS)('the form in the prompt for %s reads back as a string, a list and an object', (dialect) => {
+test.each(DIALECTS)('the form in the prompt for %s reads back as the values that it shows', (dialect) => {
   const names = { TOOL: 'make_plan', ARGUMENT: 'title', LIST: 'steps', OBJECT: 'props' }
-  const [, form] = /in this form:\n\n(.+?)\n\n- /s.exec(parser.prompt({ dialect }))
+  const [, form] = /in this form[^:]*:\n\n(.+?)\n\n(?:- |Use only )/s.exec(parser.prompt({ dialect }))
   const result = parser.parse(form.replace(/\b(TOOL|ARGUMENT|LIST|OBJECT)\b/g, (word) => names[word]))
-  expect([brief(result), result.issues]).toEqual([
-    [{ name: 'make_plan', args: { title: 'value', steps: ['first', 'second'], props: { Color: 'red', Size: 2 } } }],
-    [],
-  ])
+  const nested = form.includes('"ARGUMENT": ') ? {} : { steps: ['first', 'second'], props: { Color: 'red', Size: 2 } }
+  expect([brief(result), result.issues]).toEqual([[{ name: 'make_plan', args: { title: 'value', ...nested } }], []])
 })
 
 test.each([
   ['xml', 'CDATA'],
   ['dsml', 'CDATA'],
   ['kimi-k3', 'CDATA'],
-  ['hermes', 'strict JSON'],
-  ['llama', 'strict JSON'],
-  ['harmony', 'strict JSON'],
   ['pythonic', 'Python literal'],
 ])('the rules for %s are those of its body', (dialect, rule) => {
   expect(parser.prompt({ dialect }).match(/CDATA|strict JSON|Python literal|two marks/g)).toEqual([rule])
+})
+
+test.each(['hermes', 'llama', 'harmony'])('JSON in %s needs no rules', (dialect) => {
+  expect(parser.prompt({ dialect })).not.toContain('\n- ')
 })

@@ -1,14 +1,16 @@
 // Every word that the adapters themselves send to a model. Guidance after a failed call is the pipeline's.
+// They were chosen with `npm run e2e:live`.
 
 import { toolsPrompt } from '../parser/prompt'
 import type { ToolParser } from '../parser/tool-parser'
 import type { PlainTool } from '../parser/tools'
 import type { Dialect } from '../parser/types'
 
-/** What `prompt` mode teaches when no dialect is named. `undefined` is the parser's first. */
-export const DEFAULT_DIALECT: Dialect | undefined = undefined
+/** What `prompt` mode teaches when no dialect is named. */
+export const DEFAULT_DIALECT: Dialect = 'hermes'
 
-const ON_RESULTS = 'After a call, stop. Its result will come in a <tool_response> element, which you must never write.'
+/** Without it, a small model answers everything with a call. It names no markup: even forbidden markup is copied. */
+const MAY_ANSWER = 'If the request needs no tool, or you have the result already, answer in plain words.'
 
 /** How the calls of one request are written. */
 export interface Markup {
@@ -30,8 +32,8 @@ export interface Demands {
 
 /** What is added to the system prompt. */
 export function instructions(section: string, { mustCall, oneCall }: Demands): string {
-  const demand = mustCall && ` In this reply you must call ${mustCall.length === 1 ? mustCall[0] : 'a tool'}.`
-  return [section, ...(oneCall ? ['Make at most one call in a reply.'] : []), ON_RESULTS + (demand ?? '')].join('\n\n')
+  const demand = mustCall && `In this reply you must call ${mustCall.length === 1 ? mustCall[0] : 'a tool'}.`
+  return [section, ...(oneCall ? ['Make at most one call in a reply.'] : []), demand ?? MAY_ANSWER].join('\n\n')
 }
 
 /** An earlier call in the history, as the model should write one. */
@@ -44,11 +46,19 @@ export function shownCall({ parser, dialect }: Markup, name: string, args: unkno
   }
 }
 
-/** A result, in a user's message. It is untrusted, and must not close its own wrapper and go on in the user's voice. */
+const OUTCOMES = { done: 'is done. It returned', error: 'failed', denied: 'was not run' }
+const AFTER_RESULT = 'If a step of my request is left, make its call now. If not, tell me the answer in plain words.'
+
+/**
+ * A result, in a user's message. In a tag of its own, a small model echoes it. It is untrusted, so its fence is longer
+ * than any in it, and it cannot go on in the user's voice.
+ */
 export function shownResult(toolName: string, body: string, status?: 'error' | 'denied'): string {
-  const name = toolName.replace(/["<>&]/g, (character) => `&#${character.charCodeAt(0)};`)
-  const opening = `<tool_response name="${name}"${status ? ` status="${status}"` : ''}>`
-  return `${opening}\n${body.replace(/<(?=[\s/]*tool_response)/gi, '&lt;')}\n</tool_response>\n`
+  let longest = 2
+  for (const [run] of body.matchAll(/`{3,}/g)) longest = Math.max(longest, run.length)
+  const fence = '`'.repeat(longest + 1)
+  const name = toolName.replace(/[\s`]/g, '_')
+  return `The ${name} call ${OUTCOMES[status ?? 'done']}:\n${fence}\n${body}\n${fence}\n${AFTER_RESULT}\n`
 }
 
 /** The result of a call that the user refused without a reason. */
