@@ -108,3 +108,12 @@ describe('guidance holds no control token', () => {
     )
   })
 })
+
+test('a quoted call is not handed back', () => {
+  const quoted =
+    'Never run this:\n\n```\n<execute_command>\n<command>rm -r build</command>\n</execute_command>\n```\n\n'
+  const { guidance, issues } = pipeline.correct(`${quoted}<read_file>\n</read_file>`)
+  expect(issues.map(({ code }) => code)).toContain('quoted_call')
+  expect(guidance).not.toContain('rm -r')
+  expect(pipeline.generate(pipeline.analyze(pipeline.detect(quoted)))).toBe('')
+})

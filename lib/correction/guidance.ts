@@ -51,6 +51,7 @@ export class GuidanceWriter {
     tools: readonly PlainTool[],
   ): Pick<CorrectionGuidance, 'guidanceMessage' | 'examples' | 'preventionTips'> {
     const chosen = worthSaying(issues, MAX_FINDINGS[occasion.level])
+    if (chosen.length === 0) return { guidanceMessage: '', examples: [], preventionTips: [] }
     const findings = chosen.map((issue) => `- ${this.finding(issue, occasion)}`)
     return {
       guidanceMessage: [headline(chosen[0]), ...findings].join('\n'),
@@ -79,8 +80,8 @@ export class GuidanceWriter {
         optionalMarks(issues ?? [], examples ?? [], tools),
       ),
     )
-    if (!this.templates.has('message') || !issues?.length) return text
-    return this.reword('message', worthSaying(issues, 1)[0], text, occasion) ?? text
+    const [worst] = this.templates.has('message') ? worthSaying(issues ?? [], 1) : []
+    return (worst && this.reword('message', worst, text, occasion)) ?? text
   }
 
   /** One fault: what it is, where it is, and what to do. */
@@ -127,9 +128,11 @@ export function joinSuggestions(suggestions: readonly Suggestion[], level: Guida
 export function worthSaying(issues: readonly XmlIssue[], limit: number): XmlIssue[] {
   const root = issues.find(isCutOff) ?? issues.find(({ code }) => code === 'nested_envelope')
   if (root) return [root]
+  // A quoted call is no fault, and a model that is handed one back makes it.
+  const faults = issues.filter(({ code }) => code !== 'quoted_call')
   const weight = (issue: XmlIssue) => (blocks(issue) ? RANK.high + 1 : RANK[issue.severity])
   const chosen: XmlIssue[] = []
-  for (const issue of issues.toSorted((a, b) => weight(b) - weight(a))) {
+  for (const issue of faults.toSorted((a, b) => weight(b) - weight(a))) {
     if (chosen.length === limit) break
     if (!chosen.some(({ description }) => description === issue.description)) chosen.push(issue)
   }

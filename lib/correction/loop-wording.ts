@@ -5,6 +5,7 @@ import { type PlainTool, requiredArguments } from '../parser/tools'
 import type { ToolCall, XmlIssue } from '../parser/types'
 import { clip } from './clip'
 import type { ChatMessage } from './flow'
+import { blocks } from './issues'
 
 const MAX_NAME = 64
 const MAX_PURPOSE = 80
@@ -87,14 +88,26 @@ function describe(tool: PlainTool): string {
   return `  ${tool.name}${needs && ` (with ${needs})`}${purpose && `: ${purpose}`}`
 }
 
-/** Small models do better when the request comes again, last, and a loop runs no call of a failed reply. */
-export function withReminders(guidance: string, hadOtherCalls: boolean, messages: readonly ChatMessage[]): string {
+/**
+ * Small models do better when the request comes again, and a loop runs no call of a failed reply. Without the last
+ * sentence they apologise, and then quote the right call instead of making it.
+ */
+export function withReminders(
+  guidance: string,
+  hadOtherCalls: boolean,
+  messages: readonly ChatMessage[],
+  issues: readonly XmlIssue[] = [],
+): string {
   const parts = [guidance]
   if (hadOtherCalls) parts.push('None of the calls in your reply was run. Send them all again.')
   const request = messages.at(-1)
   // A long message is likelier a tool's result than a request.
   if (request?.role === 'user' && typeof request.content === 'string' && request.content.length <= MAX_REQUEST) {
-    parts.push(`Now write the call, with real values, for: ${request.content}`)
+    parts.push(`The request was: ${request.content}`)
+  }
+  // A call that may be an example or a draft must not be demanded.
+  if (!issues.some((issue) => blocks(issue) && issue.type === 'ambiguous_call')) {
+    parts.push(`Reply with only the tool call${hadOtherCalls ? 's' : ''}, with real values, and no other text.`)
   }
   return parts.join('\n\n')
 }

@@ -185,7 +185,8 @@ class Loop<Message extends ChatMessage> {
   private guide(result: AnyCorrection, ids: string[], attempt: number): void {
     const { pipeline, flow, messages } = this
     const word = (issues: XmlIssue[]) => pipeline.generate(pipeline.analyze(issues, { attempt }))
-    const remind = (guidance: string) => withReminders(guidance, result.calls.length > 0 || ids.length > 1, messages)
+    const remind = (guidance: string) =>
+      withReminders(guidance, result.calls.length > 0 || ids.length > 1, messages, result.issues)
     if (ids.length === 0) flow.injectCorrectionGuidance(remind(result.guidance ?? word(result.issues)))
     else flow.answer(toolMessages(ids, result.issues, (own) => remind(ids.length > 1 ? word(own) : result.guidance!)))
   }
