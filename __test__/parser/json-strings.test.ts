@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { ToolParser, presets } from 'toolxml'
 import { expect, test } from 'vitest'
+import { runs } from './support'
 
 const parser = new ToolParser({ tools: presets.cline })
 const write = (json) =>
@@ -14,7 +15,7 @@ test('a long string is decoded as JSON.parse decodes it, wherever its escapes fa
     const content = parts.flat().join('') + last
     expect(write(JSON.stringify(content)).calls[0].args.content).toBe(content)
   })
-  fc.assert(property, { seed: 20, numRuns: 200 })
+  fc.assert(property, runs(200))
 })
 
 test.each(['<\\/p>', '\\u001b[0m', '\\uFEFF', '[\\ud800-\\udbff]'])(

@@ -101,14 +101,19 @@ impl JsonCallReader {
         Ok(Some(calls))
     }
 
-    /// `['f(a="x")', 'g()']`: every string must be calls of known tools, and nothing else.
+    /// `['f(a="x")', 'g()']`, `[('f', {…}), ('g', {})]` or `['f', {…}]`: all must be calls of known tools.
     fn quoted_calls(&self, cx: &Context, strings: &[Value], ending: &Ending, end: usize) -> Vec<Call> {
         let span = Span::new(self.origin.start, end);
+        let keyed = |pair: &[Value]| {
+            let [Value::String(name), value @ Value::Object(..)] = pair else { return None };
+            Some(vec![Value::Object(vec![Member { key: name.clone(), value: value.clone(), span }], span)])
+        };
         let read = |string: &Value| match string {
+            Value::Array(pair) => keyed(pair),
             Value::String(text) => python_calls(cx, text.units(cx.source), span),
             _ => None,
         };
-        let items = strings.iter().map(read).collect::<Option<Vec<_>>>().map(|lists| lists.concat());
+        let items = keyed(strings).or_else(|| Some(strings.iter().map(read).collect::<Option<Vec<_>>>()?.concat()));
         let are_known = |items: &Vec<Value>| items.iter().all(|item| Envelope::of(cx, item).tool.is_some());
         let issue = match (ending, items.filter(are_known)) {
             (Ending::Whole, Some(items)) => {

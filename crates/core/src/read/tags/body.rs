@@ -134,8 +134,12 @@ fn is_other_notation(inside: &Inside, text: Span) -> Scan<bool> {
     let source = inside.cx.source.up_to(text.end());
     let is_list_or_wrapped = match source.bytes(text) {
         [first @ (b'`' | b'"' | b'\''), .., last] => first == last,
-        [b'-' | b'*', b' ', ..] | [b'1', b'.' | b')', b' ', ..] | [b'[', b'"' | b'\'' | b'{', .., b']'] => true,
-        [b'(', b'"', .., b')'] | [b'&', b'l', b't', b';', ..] | b"..." => true,
+        [b'-' | b'*', b' ', ..]
+        | [b'1', b'.' | b')', b' ', ..]
+        | [b'[', b'"' | b'\'' | b'{', .., b']']
+        | [b'(', b'"', .., b')']
+        | [b'&', b'l', b't', b';', ..]
+        | b"..." => true,
         [b'<', b'!', b'[', ..] => source.whole_cdata(text).is_none(),
         // …, “a”, ‘a’, «a» or 「a」
         _ => matches!(

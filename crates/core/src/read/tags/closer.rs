@@ -22,6 +22,7 @@ enum Stage {
 }
 
 #[derive(Debug)]
+#[expect(clippy::struct_excessive_bools, reason = "they are independent facts")]
 pub(super) struct OpenValue {
     pub tag: ArgumentTag,
     /// The name that its closing tag should bear, where the opening tag spells it otherwise or is missing.

@@ -1,11 +1,11 @@
 //! What comes next inside an element. Both the step between arguments and the end of a value depend on it.
 
-use crate::dialect::{ArgumentTag, Mark, Naming, Opening, Place, Position, Role, Wrapper, spells_any};
+use crate::dialect::{ArgumentTag, Mark, Naming, Opening, Place, Position, Role, Wrapper};
 use crate::issue::Code;
 use crate::read::{Context, Rest};
 use crate::scan::{END, Head, MAX_NAME, Scan, Source, Span, Tag, TagKind, is_space};
 use crate::schema::{Argument, looks_like};
-use crate::vocabulary::{ARGUMENTS_KEYS, DATA_KEYS};
+use crate::vocabulary::{ARGUMENTS_KEYS, DATA_KEYS, spells_any};
 
 const MAX_COMMENT: usize = 1024;
 

@@ -6,12 +6,13 @@
 
 use super::closer::{CDATA, NeverClosed, OpenValue};
 use super::next::{Closer, Inside, Next};
-use crate::dialect::{ArgumentTag, Form, Lexer, Naming, Role, says};
+use crate::dialect::{ArgumentTag, Form, Lexer, Naming, Role};
 use crate::issue::{Code, Issue, Issues};
 use crate::read::json::envelope::is_bookkeeping;
 use crate::read::{Context, Rest};
 use crate::scan::{END, Head, MAX_NAME, Scan, Source, Span, Tag, TagKind, Text, decode_entities, utf16};
 use crate::schema::{Entry, Raw, looks_like};
+use crate::vocabulary::says;
 
 /// The values of one element, as far as they have been read.
 #[derive(Debug)]
