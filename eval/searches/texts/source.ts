@@ -73,7 +73,7 @@ const LANGUAGES = {
       'read -r %name% < "%file%"',
       'bash -c \'echo "$1"\' _ %word% 2>&1',
       'while read line; do echo "[$line]"; done <%word%.txt',
-      'cat <<EOF > out.txt\nusage: %verb% <%name%> [%name%]\nEOF',
+      'cat <<EOF > out.txt\nusage: %verb% <%hole%> [%name%]\nEOF',
       'write() { printf \'%s\\n\' "$@"; }',
       '[[ -f %file% ]] && echo `date`',
       'curl -d \'{"%name%": "%word%"}\' "$URL/%verb%"',
