@@ -160,7 +160,10 @@ impl JsonCallReader {
         closer: Option<usize>,
     ) -> Scan<(Option<Value>, Ending)> {
         let place = cx.place_after(closer.unwrap_or(end))?;
-        if self.origin.outer.map(|outer| cx.closer_of(&outer, &place)).transpose()?.flatten().is_some()
+        let marker = self.origin.outer.map(|outer| cx.closer_of(&outer, &place)).transpose()?.flatten();
+        // In `stop = ["</tool_call>"]`, the marker is inside a string whose quotes are not escaped.
+        if let Some(marker) = marker
+            && !matches!(cx.source.peek(marker.end())?, b'"' | b'\'' | b'\\')
             && let Some((value, issue)) = supply_closers(cx.source, &mut self.reader, end)
         {
             return Ok((Some(value), Ending::Supplied(issue)));
