@@ -56,12 +56,14 @@ async function attempt(agent: Agent, trial: Trial): Promise<string> {
   proxy?.child.kill('SIGKILL')
   model.close()
   const holds = trial.holds(run, model.requests)
+  const cell = holds ? trial.expected : 'UNEXPECTED'
+  console.error(`${agent.name}, ${trial.name}: ${cell}`)
   if (!holds) targets.fail(`${agent.name}, ${trial.name}`, `expected that it ${trial.expected}`)
   if (!holds || values.verbose) {
     const facts = `exit code ${run.exitCode}, ${model.requests.length} requests, files ${JSON.stringify(run.files)}`
-    console.error(`\n${agent.name}, ${trial.name}: ${facts}\n${run.output}${proxy?.output.stderr ?? ''}`)
+    console.error(`${facts}\n${run.output}${proxy?.output.stderr ?? ''}`)
   }
-  return holds ? trial.expected : 'UNEXPECTED'
+  return cell
 }
 
 function isInstalled({ command }: Agent): boolean {
