@@ -3,11 +3,10 @@
 
 use super::verdict::Doubt;
 use super::words::{has_any, is_any, parts};
-use crate::dialect::is_reasoning_word;
 use crate::issue::{Code, Issue};
 use crate::read::{Call, Context};
 use crate::scan::Span;
-use crate::vocabulary::{ANSWER_WORDS, CALL_WORDS, CLOSING_WORDS};
+use crate::vocabulary::{ANSWER_WORDS, CALL_WORDS, CLOSING_WORDS, is_reasoning_word};
 
 const MAX_LENGTH: usize = 48;
 

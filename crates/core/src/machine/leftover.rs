@@ -57,9 +57,18 @@ impl Leftovers {
     /// prose was inside it.
     pub fn after_calls(&mut self, source: &Source, end: usize, unclosed: &[Wrapper], last: usize) {
         self.json_end = matches!(source.shadow()[..end].last(), Some(b'}' | b'"')).then_some(end);
-        for head in unclosed.iter().filter_map(|wrapper| wrapper.head) {
-            self.push(OpenElement { name: head.name, first_call: last, fault: Code::TextAfterCall });
+        self.leave_open(unclosed, last);
+    }
+
+    /// Takes note of wrappers that are still open, around the calls from `first_call` on.
+    pub fn leave_open(&mut self, wrappers: &[Wrapper], first_call: usize) {
+        for head in wrappers.iter().filter_map(|wrapper| wrapper.head) {
+            self.push(OpenElement { name: head.name, first_call, fault: Code::TextAfterCall });
         }
+    }
+
+    pub fn awaits_brace(&self) -> bool {
+        self.json_end.is_some()
     }
 
     pub fn has_open(&self) -> bool {
@@ -88,8 +97,10 @@ impl Leftovers {
             return Shows::Doubt(Doubt { index: 0, issue: Issue::new(Code::UnknownMarkers, tag.span) });
         }
         // `<function>…</function>` is everyday XML.
-        let ends_call = tool.is_some() || place.ends_a_call() && (!has_opener || place.closes(Role::Wrapper));
-        let follows_json = !has_opener && source.shadow()[..tag.span.start()].ends_with(b"}");
+        let follows_json = !has_opener && source.bytes(source.trim_end(Span::new(0, tag.span.start()))).ends_with(b"}");
+        let is_wrappers =
+            place.closes(Role::Wrapper) && (place.ends_a_call() || follows_json && !place.is(Role::Transparent));
+        let ends_call = tool.is_some() || is_wrappers || place.ends_a_call() && !has_opener;
         let closer_before = last_closer.filter(|(span, _)| source.skip_space(span.end()) == Ok(tag.span.start()));
         let is_laid_out = match tool.filter(|_| is_plain_word(source, tag.name)) {
             // `</search>` is HTML too, unless one of the tool's arguments ends before it.

@@ -1,11 +1,11 @@
 //! Rule 12: signs of a call that cannot be read. Tools are named `read`, `Edit` and `search`, so a name alone is none.
 
 use super::words::{has_any, is_any, parts, words};
-use crate::dialect::{Place, Role, spells_any};
+use crate::dialect::{Place, Role};
 use crate::read::json::envelope::is_name_key;
 use crate::read::{Context, Unmarked, ends_sentence};
 use crate::scan::{MAX_NAME, Scan, Source, Span, Text};
-use crate::vocabulary::{ARGUMENTS_KEYS, CALL_LANGUAGES, LOG_WORDS, MARKUP_WORDS};
+use crate::vocabulary::{ARGUMENTS_KEYS, CALL_LANGUAGES, LOG_WORDS, MARKUP_WORDS, spells_any};
 
 /// A tool's name and the start of its arguments lie within this many units of a call's start.
 const MAX_MARKUP: usize = 160;
@@ -171,6 +171,9 @@ fn unopened_line(cx: &Context, line: Span) -> Option<Sign> {
     let source = cx.source;
     match source.bytes(line) {
         [b'"', .., b'}'] => in_json(cx, line),
+        [.., b'}', b']'] if source.eat(source.word(line.start()).ok()?.end(), "[\"").ok()?.is_some() => {
+            in_json(cx, line)
+        }
         [first, .., b')', b']'] if *first == b'[' || !source.bytes(line).contains(&b'[') => {
             let word = words(source, line).next().filter(|word| word.start() <= line.start() + 1)?;
             let mut names = word.range().take(MAX_NAME).rev().map(|last| Span::new(word.start(), last + 1));

@@ -3,7 +3,7 @@
 use wide::{CmpEq, CmpGt, CmpLt, i8x16};
 
 use crate::dialect::Markers;
-use crate::scan::Source;
+use crate::scan::{Scan, Source};
 
 const LANES: usize = 16;
 const ANYWHERE: u8 = 1;
@@ -54,29 +54,46 @@ impl Stops {
     /// The next such offset from `at`, or the end of the text so far.
     #[inline]
     pub fn next(&self, source: &Source, markers: &Markers, from: usize) -> usize {
+        // A stream must not show the `t` or the `to` before it knows what follows.
+        let mut last_two = source.len().saturating_sub(2).max(from)..source.len();
+        let found = self.find(source, markers, from, |_| true);
+        found.or_else(|| last_two.find(|&at| may_start_recipient(source, at))).unwrap_or(source.len())
+    }
+
+    /// The first such offset from `from` that `is_wanted`.
+    #[inline]
+    pub fn find(
+        &self,
+        source: &Source,
+        markers: &Markers,
+        from: usize,
+        mut is_wanted: impl FnMut(usize) -> bool,
+    ) -> Option<usize> {
         let shadow = source.shadow();
         let before = |at: usize| at.checked_sub(1).map_or(b'\n', |at| shadow[at]);
-        for start in (from..shadow.len()).step_by(LANES) {
-            let rest = &shadow[start..];
-            let block =
-                rest.first_chunk().copied().unwrap_or_else(|| std::array::from_fn(|at| *rest.get(at).unwrap_or(&b' ')));
-            let mut lanes = conspicuous(before(start), block) | self.always;
+        let mut start = from;
+        while start < shadow.len() {
+            let mut lanes = match shadow[start..].first_chunk() {
+                Some(&block) => conspicuous(before(start), block) | self.always,
+                None => (1 << (shadow.len() - start)) - 1,
+            };
             while lanes != 0 {
                 let at = start + lanes.trailing_zeros() as usize;
                 lanes &= lanes - 1;
-                let Some(&byte) = shadow.get(at) else { break };
-                let kind = self.starts[usize::from(byte)] & self.precedes[usize::from(before(at))];
-                if kind != 0 && (kind & IS_SYNTAX != 0 || markers.may_start_literal(source, at)) {
-                    return at;
-                }
-                if kind & IN_RECIPIENT != 0 && at >= from + 2 && may_start_recipient(source, at - 2) {
-                    return at - 2;
+                let kind = self.starts[usize::from(shadow[at])] & self.precedes[usize::from(before(at))];
+                let stop = match kind {
+                    0 => continue,
+                    _ if kind & IS_SYNTAX != 0 || markers.may_start_literal(source, at) => at,
+                    _ if kind & IN_RECIPIENT != 0 && at >= from + 2 && may_start_recipient(source, at - 2) => at - 2,
+                    _ => continue,
+                };
+                if is_wanted(stop) {
+                    return Some(stop);
                 }
             }
+            start += LANES;
         }
-        // A stream must not show the `t` or the `to` before it knows what follows.
-        let mut last_two = shadow.len().saturating_sub(2).max(from)..shadow.len();
-        last_two.find(|&at| may_start_recipient(source, at)).unwrap_or(shadow.len())
+        None
     }
 }
 
@@ -94,6 +111,11 @@ fn conspicuous(before: u8, block: [u8; LANES]) -> u32 {
     !(within(b' ', b';') | letters & in_prose) & ((1 << LANES) - 1)
 }
 
+/// `to=functions.read` or `to=read<|`, as far as the text goes.
 fn may_start_recipient(source: &Source, at: usize) -> bool {
-    source.eat(at, "to=functions.") != Ok(None) && !source.shadow()[..at].last().is_some_and(u8::is_ascii_alphanumeric)
+    let is_recipient = || -> Scan<bool> {
+        let Some(name) = source.eat(at, "to=")? else { return Ok(false) };
+        Ok(source.eat(name, "functions.")?.is_some() || source.eat(source.word(name)?.end(), "<|")?.is_some())
+    };
+    !source.shadow()[..at].last().is_some_and(u8::is_ascii_alphanumeric) && is_recipient() != Ok(false)
 }

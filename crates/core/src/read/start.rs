@@ -76,6 +76,13 @@ pub fn may_start(cx: &Context, place: &Place, around: Surroundings) -> Scan<bool
     {
         return Ok(false);
     }
+    // Inside a line, no value starts as `{<` or `[{[` does.
+    if around.in_sentence && place.is_byte(b"[{") {
+        let inside = source.eat(place.at, "[{")?.unwrap_or(place.at + 1);
+        if b"<[".contains(&source.peek(inside)?) || source.eat(place.at, "[}")?.is_some() {
+            return Ok(false);
+        }
+    }
     // Whatever the reply ends in may be the start of a call.
     if !place.is_ordinary() || source.len() <= place.at + MAX_NAME + 2 {
         return Ok(true);

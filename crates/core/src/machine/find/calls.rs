@@ -77,6 +77,10 @@ impl Finder {
             (self.at, self.calls) = (span.end(), span);
         }
         if let Some((found, span)) = group.no_call {
+            if found != NoCall::Mention && span.start() == group.start && self.in_open() {
+                // Data in `<tools>` leaves that tag to close as any element does.
+                self.leftovers.leave_open(&group.wrappers, usize::MAX);
+            }
             self.pass_no_call(cx, found, span);
         }
     }

@@ -6,6 +6,7 @@ mod calls;
 mod code;
 mod end;
 mod marker;
+mod skim;
 
 use super::Stops;
 use super::events::Events;
@@ -20,6 +21,7 @@ use crate::issue::{Code, Issue};
 use crate::read::{Context, Site, Stand, Start, Surroundings, may_start, start};
 use crate::scan::{Scan, Span, is_space};
 use code::Fence;
+use skim::is_plain_bracket;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Zone {
@@ -108,6 +110,9 @@ impl Finder {
             return Ok(None);
         }
         loop {
+            if self.at == self.line.start && !self.line.has_prose {
+                self.skim(cx, stops);
+            }
             let is_first = !self.line.has_prose && self.begin_line(cx)?;
             if let Zone::Over { .. } = self.zone {
                 return Ok(Some(self.at));
@@ -123,6 +128,9 @@ impl Finder {
                 Some(b'\n') if matches!(self.zone, Zone::Inline(_)) && self.reread(cx) => {}
                 Some(b'\n') => self.end_line(at + 1),
                 Some(b'`') if !cx.markers.may_start_literal(source, at) => self.backtick(cx, stops)?,
+                Some(b'[' | b'{') if !self.verdict.has_calls() && !self.starts_reply() && is_plain_bracket(cx, at)? => {
+                    self.pass_prose(at + 1)
+                }
                 Some(_) => self.markup(cx, &cx.place(at)?, group)?,
             }
             // Until there is a call, or text is held, the machine has nothing to do between two places.
