@@ -35,7 +35,6 @@ const UNPAIRED_TAG = entryNamed('unpairedTag')
 const SALVAGE_EDITS = entryNamed('salvageEdits')
 const SALVAGE_WHOLE_EDITS = entryNamed('salvageWholeEdits')
 
-export const dialectNames = (): string[] => listNames(entryNamed('dialectNames'))
 export const issueCodes = (): string[] => listNames(entryNamed('issueCodes'))
 /** As JSON. */
 export const issueCatalogue = (): string => listNames(entryNamed('issueCatalogue'))[0]

@@ -1,7 +1,7 @@
 // Words the parser's issues for the model. Every part has a bound, so guidance is short whatever the reply.
 
 import type { Body } from '../parser/prompt'
-import { dialects } from '../parser/read'
+import { DIALECTS } from '../parser/dialect-names'
 import { optionalArguments, type PlainTool } from '../parser/tools'
 import type { Dialect, IssueType, XmlIssue } from '../parser/types'
 import { clip } from './clip'
@@ -104,7 +104,7 @@ export class GuidanceWriter {
 
   /** Python and Gemma's quote tokens are read as loose JSON, but their models must not be told to write JSON. */
   private isNoJson({ dialect }: XmlIssue): boolean {
-    const body = dialect && dialects().includes(dialect) && this.bodyOf(dialect)
+    const body = dialect && DIALECTS.includes(dialect) && this.bodyOf(dialect)
     return body === 'python' || body === 'quote-tokens'
   }
 

@@ -2,21 +2,16 @@
 
 import * as core from '../core'
 import { part, setOwn, type TapeReader } from '../tape'
+import { DIALECTS } from './dialect-names'
 import { type Facts, WORDINGS } from './issues'
 import { readLayout } from './layout'
 import type { Dialect, IssueLocation, ParseResult, StreamEvent, ToolCall, XmlIssue } from './types'
 
-let dialectNames: readonly Dialect[] | undefined
-let issueCodes: readonly string[] = []
+let issueCodes: readonly string[] | undefined
 
-/**
- * In the core's order. They and the issue codes are asked for when the first parser is made: not on import, and not
- * while a tape is being read, which asking would overwrite.
- */
-export function dialects(): readonly Dialect[] {
-  if (dialectNames) return dialectNames
-  issueCodes = core.issueCodes()
-  return (dialectNames = core.dialectNames() as Dialect[])
+/** Asked for when the first parser is made: not on import, and not while a tape is being read, which asking would overwrite. */
+export function loadIssueCodes(): void {
+  issueCodes ??= core.issueCodes()
 }
 
 /** A suggestion lists at most this many tools, so that it stays short. */
@@ -64,7 +59,7 @@ function readCalls(tape: TapeReader, names: Names): ToolCall[] {
     calls.push({
       name: tool < names.tools.length ? names.tools[tool] : tape.text(),
       args: readArguments(tape, names.arguments[tool]),
-      dialect: dialectNames![tape.int()],
+      dialect: DIALECTS[tape.int()],
       start: tape.int(),
       end: tape.int(),
       repaired: tape.flag(),
@@ -147,14 +142,14 @@ interface CallFacts {
 function readIssues(tape: TapeReader, toolNames: readonly string[]): XmlIssue[] {
   const issues: XmlIssue[] = []
   for (let calls = tape.int(); calls > 0; calls--) {
-    const call = { tool: tape.text(), dialect: dialectNames![tape.int()], example: tape.text() }
+    const call = { tool: tape.text(), dialect: DIALECTS[tape.int()], example: tape.text() }
     for (let left = tape.int(); left > 0; left--) issues.push(readIssue(tape, issues.length, call, toolNames))
   }
   return issues
 }
 
 function readIssue(tape: TapeReader, index: number, call: CallFacts, toolNames: readonly string[]): XmlIssue {
-  const code = issueCodes[tape.int()]
+  const code = issueCodes![tape.int()]
   const location = { startIndex: tape.int(), endIndex: tape.int(), line: tape.int(), column: tape.int() }
   const originalContent = tape.text()
   const hasFix = tape.flag()

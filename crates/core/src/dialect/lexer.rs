@@ -214,7 +214,7 @@ impl<'a> Lexer<'a> {
     /// A tool's name as it stands outside tags, where it may hold any sign that starts no markup.
     pub fn bare_name(&self, at: usize) -> Scan<Span> {
         let is_markup =
-            |unit| matches!(unit, 0x22 | 0x27..=0x29 | 0x2C | 0x3C..=0x3E | 0x5B | 0x5D | 0x60 | 0x7B | 0x7D);
+            |unit| matches!(unit, 0x22 | 0x27..=0x29 | 0x2C | 0x3C..=0x3E | 0x5B | 0x5D | 0x60 | 0x7B | 0x7D | 0x7E);
         Ok(Span::new(at, self.source.up_to(at + MAX_NAME).skip(at, |unit| !is_space(unit) && !is_markup(unit))?))
     }
 

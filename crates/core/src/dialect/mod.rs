@@ -18,7 +18,6 @@ mod tagged;
 mod wrapper;
 mod write;
 
-pub use crate::vocabulary::{is_reasoning_word, says, spells_any};
 pub use argument::{ArgumentTag, Form};
 pub use lexer::Lexer;
 pub use markers::{Family, Markers};

@@ -20,7 +20,6 @@ const ENTRIES: &[(&str, Entry)] = &[
     // First, since JavaScript finds the others by it.
     ("entryNames", |request| write_names(request, ENTRIES.iter().map(|(name, _)| *name))),
     ("release", handles::release),
-    ("dialectNames", parser::dialect_names),
     ("issueCodes", parser::issue_codes),
     ("issueCatalogue", parser::issue_catalogue),
     ("createParser", parser::create),

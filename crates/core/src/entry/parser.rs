@@ -11,10 +11,6 @@ use crate::scan::json::{Grammar, read_json};
 use crate::scan::{Member, Source, Span, Value};
 use crate::schema::ToolSpec;
 
-pub fn dialect_names(request: Request) -> Result<(), String> {
-    write_names(request, crate::dialect::names())
-}
-
 pub fn issue_codes(request: Request) -> Result<(), String> {
     write_names(request, Code::ALL.iter().map(|code| code.name()))
 }
