@@ -16,11 +16,12 @@ import {
   RenderOptions,
   FinishReason,
   XmlIssue,
-  Outcome,
 } from './types/shared/events.js'
 export {
   Aliases,
+  DIALECTS,
   Dialect,
+  FailureCause,
   IssueCode,
   IssueLocation,
   IssueType,
@@ -29,6 +30,7 @@ export {
   LoopEvent,
   Markers,
   NativeToolCall,
+  Outcome,
   PipelineStats,
   ReadingOptions,
   ReplyEvent,
@@ -39,11 +41,28 @@ export {
   ToolDefinition,
   ToolSchema,
 } from './types/shared/events.js'
-import { XmlCorrectionPipeline, CorrectionGuidance, XmlCorrectionOptions, Suggestion } from './types/shared/pipeline.js'
+import { HostOptions, HostVerdict } from './types/shared/tool-xml.js'
+export { ParsedTool, coercePrimitive, parseToolXML, parseXmlObject } from './types/shared/tool-xml.js'
+export {
+  ChatMessage,
+  ContextSnapshot,
+  ConversationFlowManager,
+  CorrectionLoopOptions,
+  CorrectionLoopResult,
+  CorrectionMessage,
+  FlowOptions,
+  GenerateContext,
+  LoopReason,
+  MessageReply,
+  ModelReply,
+  runWithCorrection,
+} from './types/shared/loop.js'
+import { XmlCorrectionPipeline, XmlCorrectionOptions, Suggestion, ToolParams } from './types/shared/pipeline.js'
 export {
   AttemptOptions,
   CorrectOptions,
   CorrectingStream,
+  CorrectionGuidance,
   CorrectionResult,
   DetectionRule,
   GuidanceStyle,
@@ -55,8 +74,8 @@ export {
   RepairStrategy,
   TemplateContext,
   XmlCorrectionConfig,
+  XmlIssueType,
 } from './types/shared/pipeline.js'
-export { ParsedTool, coercePrimitive, parseToolXML, parseXmlObject } from './types/shared/tool-xml.js'
 
 /** Which build of the core is running: the native addon or WebAssembly. Both give the same results. */
 declare const engine: 'native' | 'wasm'
@@ -124,6 +143,8 @@ interface Presets {
 }
 /** Ready tool lists, for the `tools` option. They are frozen, since the whole process shares them. */
 declare const presets: Presets
+/** The tools of a pipeline that is given none: both presets as one list. Where both have a name, either schema may fit. */
+declare const DEFAULT_TOOLS: readonly PresetTool[]
 
 /** Prose between calls, trimmed. */
 interface TextContent {
@@ -137,7 +158,7 @@ interface ToolUse<Name extends string = string, Param extends string = string> {
   type: 'tool_use'
   name: Name
   params: Partial<Record<Param, string>>
-  /** True until the tool's closing tag has come. Do not run a partial call. */
+  /** True until the tool's closing tag has come, and always with `hold`. Do not run a partial call. */
   partial: boolean
   /** Eight random URL-safe characters, new at every parse. Not a secret. */
   call_id: string
@@ -154,6 +175,8 @@ interface HostNames {
 }
 
 interface AssistantMessageOptions extends HostNames {
+  /** For a reply that is streaming: keeps every call partial, so that none runs before `finishAssistantMessage`. */
+  hold?: boolean
   /** For a finished reply: makes the safe repairs, leaves an unsafe call partial, and gives a mere mention as text. */
   correct?: boolean
   /** With `correct`: why the model stopped. Pass it whenever you have it. */
@@ -179,40 +202,31 @@ declare function parseAssistantMessageV2<Name extends string = string, Param ext
   options?: AssistantMessageOptions,
 ): AssistantMessageContent<Name, Param>[]
 
-interface FinishOptions extends HostNames, ParseOptions {
-  /** The host's index into the plain `parseAssistantMessageV2(reply)`: it has finished with the blocks before it. */
-  presented: number
-  /** Gives the guidance, the telemetry and the rollout. The tools are those of `toolNames`, not the pipeline's. */
-  pipeline?: XmlCorrectionPipeline
-  /** Which of the model's attempts this reply is. The guidance says more with each. Default 1. */
-  attempt?: number
-}
-interface FinishedMessage<Name extends string = string, Param extends string = string> {
-  /** The presented blocks as they were, then the rest corrected. None of the rest is partial, and each call is safe. */
+interface FinishOptions extends HostNames, HostOptions {}
+interface FinishedMessage<Name extends string = string, Param extends string = string> extends HostVerdict {
+  /** The text before the first streamed call as it was, then the rest corrected. None is partial: run each call. */
   blocks: AssistantMessageContent<Name, Param>[]
-  /** When a call was meant but does not run: the text to send to the model, also if other calls ran. */
-  guidance?: string
-  /** The call that the host was previewing, if it is not the next to run. Close its preview. */
+  /** The call that the host was previewing, unless it runs next just as it was shown. Close its preview first. */
   withdrawn?: ToolUse<Name, Param>
 }
 /**
- * Corrects a reply when its stream has ended, for a host that runs calls as they stream in, as Cline does. No call that
- * ran comes back again, or is reported as not run. Call it while no block is being presented.
+ * The verdict on a reply whose stream has ended, for a host that streamed it with `hold`, and so has run nothing yet.
+ * The tools are those of `toolNames`, not the pipeline's.
  *
  * @example
- * finishAssistantMessage('<read_file>\n<path>a.ts\n</read_file>', { presented: 0 }).blocks
+ * finishAssistantMessage('<read_file>\n<path>a.ts\n</read_file>').blocks
  * // [{ type: 'tool_use', name: 'read_file', params: { path: 'a.ts' }, partial: false, … }]
  */
 declare function finishAssistantMessage<Name extends string = string, Param extends string = string>(
   reply: string,
-  options: FinishOptions & {
+  options?: FinishOptions & {
     toolNames?: readonly Name[]
   },
 ): FinishedMessage<Name, Param>
 /** For a host whose list of names is `string[]`: the type arguments name the types of its blocks. */
 declare function finishAssistantMessage<Name extends string = string, Param extends string = string>(
   reply: string,
-  options: FinishOptions,
+  options?: FinishOptions,
 ): FinishedMessage<Name, Param>
 
 /**
@@ -274,128 +288,12 @@ declare class XMLOutputParser {
   private read
 }
 
-/** A chat message. A host's own messages may hold anything else: they pass through untouched. */
-interface ChatMessage {
-  role: string
-  content?: unknown
-}
-/**
- * A message that toolxml adds: the model's reply, or the guidance that answers it. Native calls are answered by a
- * `ToolMessage` each, which a host that has native calls has among its own message types.
- */
-interface CorrectionMessage {
-  role: 'assistant' | 'user'
-  content: string
-  tool_calls?: {
-    id: string
-    type: 'function'
-    function: {
-      name: string
-      arguments: string
-    }
-  }[]
-}
-/** One failed attempt, as plain data. */
-interface ContextSnapshot {
-  /** The version of this format. */
-  version: 1
-  message: string
-  issues: XmlIssue[]
-  /** From 1. */
-  attempt: number
-}
-interface FlowOptions<Message extends ChatMessage> {
-  /** The conversation so far. It is copied, never changed. */
-  messages?: readonly Message[]
-  pipeline?: XmlCorrectionPipeline
-}
-/** The state of one turn's correction loop, for a host that keeps its own loop. Make a new one for each turn. */
-declare class ConversationFlowManager<Message extends ChatMessage = ChatMessage> {
-  private readonly pipeline
-  private readonly history
-  private readonly failedReplies
-  private attempts
-  private repeated
-  private awaitingGuidance
-  constructor(options?: FlowOptions<Message>)
-  /** A copy of the history to send to the model: the given messages, then each failed attempt and its guidance. */
-  get messages(): (Message | CorrectionMessage)[]
-  /** Adds a failed attempt to the history. */
-  preserveContext(malformedMessage: string, options?: ParseOptions): ContextSnapshot
-  /** Adds the guidance to the history, as the user's message. */
-  injectCorrectionGuidance(guidance: string | CorrectionGuidance): void
-  /** Whether the history can go to the model again: the last attempt has its guidance, and the loop need not stop. */
-  maintainConversationContinuity(): boolean
-  /** Whether the loop must stop: at `maxCorrectionAttempts`, or when the same bad reply has come twice. */
-  preventInfiniteLoops(): boolean
-  /** Why the loop must stop, if it must. */
-  get stopReason(): 'repeated_reply' | 'max_attempts' | undefined
-}
-
 /** Answers one native call. */
 interface ToolMessage {
   role: 'tool'
   tool_call_id: string
   content: string
 }
-
-/** The model's reply. Give the finish reason if you have it: some cuts cannot be seen in the text. */
-type ModelReply =
-  | string
-  | {
-      text: string | null
-      finishReason?: FinishReason | null
-    }
-/** The model's reply as a provider gives it. With `toolCalls`, even if empty, the history has native calls. */
-interface MessageReply extends ReplyMessage, ParseOptions {}
-interface GenerateContext {
-  /** Fires on abort and on timeout. Pass it on to the request. */
-  signal: AbortSignal
-  /** From 1. */
-  attempt: number
-}
-interface CorrectionLoopOptions<Message extends ChatMessage, Pipeline = XmlCorrectionPipeline, Reply = ModelReply> {
-  /** Asks the model. What it throws is thrown on: retrying a failed request is its own business. */
-  generate: (messages: (Message | CorrectionMessage)[], context: GenerateContext) => Reply | PromiseLike<Reply>
-  messages: readonly Message[]
-  /** Default: `new XmlCorrectionPipeline()`. */
-  pipeline?: Pipeline
-  /** Also asks again after a reply with no call, and lists the tools. */
-  requireCall?: boolean
-  signal?: AbortSignal
-  /** For the whole loop, not for each request. */
-  timeoutMs?: number
-}
-/** Why a loop ended. The first two are successes. */
-type LoopReason =
-  'call' | 'text' | 'max_attempts' | 'repeated_reply' | 'timeout' | 'aborted' | 'disabled' | 'detection_failed'
-interface CorrectionLoopResult<Message extends ChatMessage, Call = ToolCall> {
-  /** `retry` when the loop gave up. */
-  outcome: Outcome
-  reason: LoopReason
-  /** The calls to run, all from the last reply. Empty unless the outcome is `call`. */
-  calls: Call[]
-  /** The last reply's prose. Empty when the loop gave up. */
-  text: string
-  /** The last reply's issues. */
-  issues: XmlIssue[]
-  /** How many times the model was asked. */
-  attempts: number
-  /** To show a person: the given messages and, on success, the last reply with its repairs made. */
-  cleanHistory: (Message | CorrectionMessage)[]
-  /** The given messages, then every reply as it came and the guidance that answered it. */
-  fullHistory: (Message | CorrectionMessage)[]
-  /** For `detection_failed`: what was thrown. */
-  error?: unknown
-}
-/** Asks the model until a reply is safe to run, repairing what can be repaired and explaining what cannot. */
-declare function runWithCorrection<
-  Message extends ChatMessage,
-  Tools extends ToolRecord = any,
-  Validates extends boolean = any,
->(
-  options: CorrectionLoopOptions<Message, XmlCorrectionPipeline<Tools, Validates>, ModelReply | MessageReply>,
-): Promise<CorrectionLoopResult<Message, CallOf<Tools, Validates>>>
 
 interface ValidationResult {
   valid: boolean
@@ -413,13 +311,16 @@ declare class XmlIssueDetector {
   /** Takes a pipeline to share, or the options of one. */
   constructor(pipeline?: XmlCorrectionPipeline | XmlCorrectionOptions<ToolList | ToolRecord>)
   detectIssues(message: string, options?: ParseOptions): XmlIssue[]
-  /** The faults in the markup of the calls, repairable or not. Names and values are not judged. */
+  /**
+   * The faults in the markup of the calls, repairable or not. Names and values are not judged. In a text with no call,
+   * the first tag that does not nest.
+   */
   validateTagStructure(content: string): ValidationResult
   /**
    * Checks parsed arguments against the tool's schema. With no tool named, each argument given is taken as required
    * and must not be blank. The issues' locations are in a call made from `params`.
    */
-  checkParameterCompleteness(params: Readonly<Record<string, unknown>>, toolName?: string): CompletenessResult
+  checkParameterCompleteness(params: ToolParams, toolName?: string): CompletenessResult
   /** The pipeline's own parser may be narrowed to dialects that do not read JSON. */
   private get jsonParser()
 }
@@ -435,11 +336,11 @@ declare class CorrectionGuidanceGenerator {
 
 export {
   CallOf,
-  ConversationFlowManager,
-  CorrectionGuidance,
   CorrectionGuidanceGenerator,
+  DEFAULT_TOOLS,
   FinishReason,
-  Outcome,
+  HostOptions,
+  HostVerdict,
   ParseOptions,
   ParseResult,
   RenderOptions,
@@ -449,6 +350,7 @@ export {
   Suggestion,
   ToolCall,
   ToolList,
+  ToolParams,
   ToolParser,
   ToolParserOptions,
   ToolRecord,
@@ -463,27 +365,16 @@ export {
   finishAssistantMessage,
   parseAssistantMessageV2,
   presets,
-  runWithCorrection,
   toStringArrayFlexible,
 }
 export type {
   AssistantMessageContent,
   AssistantMessageOptions,
-  ChatMessage,
   CompletenessResult,
-  ContextSnapshot,
-  CorrectionLoopOptions,
-  CorrectionLoopResult,
-  CorrectionMessage,
   ExtractionResult,
   FinishOptions,
   FinishedMessage,
-  FlowOptions,
-  GenerateContext,
   HostNames,
-  LoopReason,
-  MessageReply,
-  ModelReply,
   PresetTool,
   Presets,
   TextContent,

@@ -1,17 +1,14 @@
 // Built from lib/ by `npm run build:types`. Do not edit.
 /* oxlint-disable */
 
-import { XmlCorrectionPipeline } from '../index.js'
-import { Dialect } from '../index.js'
+import { AdapterOptions } from './shared/options.js'
+export { Report } from './shared/options.js'
+import './shared/pipeline.js'
+import './shared/events.js'
+import './shared/loop.js'
 
-interface ToolxmlMiddlewareOptions {
-  /** Gives the limit on attempts, the guidance, the validators and the telemetry. The tools are each request's. */
-  pipeline?: XmlCorrectionPipeline
-  /** `prompt`, the default, teaches the tools in the system message. `native` sends them to the provider. */
-  mode?: 'native' | 'prompt'
-  /** The markup that the prompt teaches and the history shows. Replies are read in any. Default: the parser's first. */
-  dialect?: Dialect
-}
+/** The default `mode` is `prompt`. */
+type ToolxmlMiddlewareOptions = AdapterOptions
 /** A `LanguageModelMiddleware`. It returns what the model it wraps does, so it fits AI SDK 6 and 7 alike. */
 interface ToolxmlMiddleware {
   readonly specificationVersion: 'v3'

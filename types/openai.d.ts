@@ -1,24 +1,22 @@
 // Built from lib/ by `npm run build:types`. Do not edit.
 /* oxlint-disable */
 
-import { XmlCorrectionPipeline } from '../index.js'
-import { Dialect } from '../index.js'
+import { AdapterOptions } from './shared/options.js'
+export { Report } from './shared/options.js'
+import './shared/pipeline.js'
+import './shared/events.js'
+import './shared/loop.js'
 
 type Fetch = (input: string | URL | Request, init?: RequestInit) => Promise<Response>
 
-interface ToolxmlFetchOptions {
-  /** Gives the limit on attempts, the guidance, the validators and the telemetry. The tools are each request's. */
-  pipeline?: XmlCorrectionPipeline
-  /** `native`, the default, sends the tools to the server. `prompt` teaches them in the system message instead. */
-  mode?: 'native' | 'prompt'
-  /** For `prompt`: the markup that is taught and that the history shows. Replies are read in any. */
-  dialect?: Dialect
+interface ToolxmlFetchOptions extends AdapterOptions {
   /** Sends the requests. Default: the global `fetch`. */
   fetch?: Fetch
 }
 /**
- * A `fetch` for any OpenAI-compatible client. It repairs the tool calls of chat completions, finds those that leaked
- * into the content, and asks the server again when one is unsafe. Any other request passes through untouched.
+ * A `fetch` for any client of Chat Completions, Messages, Responses or Ollama's chat. It repairs tool calls, finds those
+ * that leaked into the text, and asks the server again when one is unsafe. A sound reply, and any request without
+ * tools, passes as it is. The default mode is `native`.
  */
 declare function toolxmlFetch(options?: ToolxmlFetchOptions): Fetch
 

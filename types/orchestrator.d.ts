@@ -1,9 +1,9 @@
 // Built from lib/ by `npm run build:types`. Do not edit.
 /* oxlint-disable */
 
-import { XmlCorrectionPipeline } from '../index.js'
-import { ParsedTool } from '../index.js'
-import { ParseOptions, XmlIssue } from '../index.js'
+import { HostOptions, HostVerdict, ParsedTool } from '../index.js'
+import { XmlIssue } from '../index.js'
+import './shared/pipeline.js'
 
 /**
  * Reads the `classWhitelist` of `list_children` from a list, JSON, XML, or names separated by commas or spaces.
@@ -199,18 +199,12 @@ type Args = Record<string, unknown>
  */
 declare function normalizeToolArgs(name: string, args: Readonly<Args>): Args
 
-interface ReadOptions extends ParseOptions {
-  /** Gives the guidance, the telemetry and the rollout. If it was made with `tools`, only those are read. */
-  pipeline?: XmlCorrectionPipeline
-  /** Which of the model's attempts this reply is. The guidance says more with each. Default 1. */
-  attempt?: number
-}
-interface ReadResult {
+/** If the pipeline was made with `tools`, only those are read. */
+interface ReadOptions extends HostOptions {}
+interface ReadResult extends HostVerdict {
   /** The first call, repaired and normalised, or `null` when it is not safe or none was meant. */
   tool: ParsedTool | null
   issues: XmlIssue[]
-  /** When a call was meant but is not safe: the text to send to the model. */
-  guidance?: string
   /** The safe calls after the first, when there are any. */
   laterTools?: ParsedTool[]
   /** The reply with its repairs made, when `tool` is set and it needed any. */

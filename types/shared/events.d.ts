@@ -1,42 +1,49 @@
 // Built from lib/ by `npm run build:types`. Do not edit.
 /* oxlint-disable */
 
-/** A markup in which models write calls. `docs/dialects.md` shows each. */
-type Dialect =
-  | 'xml'
-  | 'hermes'
-  | 'json'
-  | 'qwen3-coder'
-  | 'invoke'
-  | 'dsml'
-  | 'deepseek-v3'
-  | 'glm'
-  | 'kimi'
-  | 'kimi-k3'
-  | 'mistral'
-  | 'llama'
-  | 'pythonic'
-  | 'harmony'
-  | 'gemma4'
-  | 'functiongemma'
-  | 'tool-code'
-  | 'react'
-  | 'minimax-m3'
-  | 'muse'
-  | 'beam'
-  | 'granite3'
-  | 'phi4-mini'
-  | 'functools'
-  | 'lfm2'
-  | 'command-a'
-  | 'command-r'
-  | 'hunyuan'
-  | 'xing4'
-  | 'inkling'
-  | 'internlm'
-  | 'apertus'
-  | 'gigachat'
-  | 'functionary'
+/** The name of every markup in which calls are read and written. `docs/dialects.md` shows each. */
+declare const DIALECTS: readonly [
+  'xml',
+  'hermes',
+  'json',
+  'qwen3-coder',
+  'invoke',
+  'dsml',
+  'deepseek-v3',
+  'pythonic',
+  'glm',
+  'kimi',
+  'mistral',
+  'llama',
+  'harmony',
+  'kimi-k3',
+  'gemma4',
+  'functiongemma',
+  'tool-code',
+  'react',
+  'minimax-m3',
+  'muse',
+  'beam',
+  'granite3',
+  'phi4-mini',
+  'functools',
+  'lfm2',
+  'command-a',
+  'command-r',
+  'hunyuan',
+  'xing4',
+  'inkling',
+  'internlm',
+  'apertus',
+  'gigachat',
+  'functionary',
+  'plamo',
+  'solar',
+  'cwm',
+]
+
+/** A markup in which models write calls. */
+type Dialect = (typeof DIALECTS)[number]
 /** The markers of a model that no dialect covers, such as a fine-tune. They are matched exactly. */
 interface Markers {
   /** What stands around a call. Its body is any that toolxml reads: JSON, Python or tags. */
@@ -68,7 +75,9 @@ interface Facts {
 }
 declare const WORDS: {
   unknown_argument: (f: Facts) => [string, string]
+  wrapped_value: (f: Facts) => [string, string]
   made_up_result: () => [string, string]
+  quoted_call: (f: Facts) => [string, string]
   unclosed_call: (f: Facts) => [string, string]
   unclosed_argument: (f: Facts) => [string, string]
   unclosed_wrapper: (f: Facts) => [string, string]
@@ -97,6 +106,7 @@ declare const WORDS: {
   json_surplus_bracket: (f: Facts) => [string, string]
   json_joined: (f: Facts) => [string, string]
   extra_envelope: (f: Facts) => [string, string]
+  call_in_name: (f: Facts) => [string, string]
   split_list: (f: Facts) => [string, string]
   empty_argument: (f: Facts) => [string, string]
   cut_off: (f: Facts) => [string, string]
@@ -108,8 +118,8 @@ declare const WORDS: {
   lone_opening_tag: (f: Facts) => [string, string]
   unopened_call: (f: Facts) => [string, string]
   loose_text: (f: Facts) => [string, string]
-  call_in_sentence: (f: Facts) => [string, string]
-  several_fenced_calls: () => [string, string]
+  call_between_prose: (f: Facts) => [string, string]
+  fenced_call_before_call: () => [string, string]
   unclosed_reasoning: (f: Facts) => [string, string]
   unknown_tool: (f: Facts) => [string, string]
   missing_tool_name: (f: Facts) => [string, string]
@@ -131,7 +141,6 @@ declare const WORDS: {
   unreadable_call: (f: Facts) => [string, string]
   unknown_markers: (f: Facts) => [string, string]
   call_only_in_reasoning: (f: Facts) => [string, string]
-  fenced_call_before_prose: (f: Facts) => [string, string]
   call_after_list: () => [string, string]
   repeated_call: (f: Facts) => [string, string]
   markup_in_value: (f: Facts) => [string, string]
@@ -159,6 +168,8 @@ declare const WORDS: {
   escaped_apostrophe: (f: Facts) => [string, string]
   unescaped_path: (f: Facts) => [string, string]
   markdown_escape: (f: Facts) => [string, string]
+  leaked_markup: (f: Facts) => [string, string]
+  path_in_backticks: (f: Facts) => [string, string]
   unquoted_string: (f: Facts) => [string, string]
   invalid_python: (f: Facts) => [string, string]
   positional_argument: (f: Facts) => [string, string]
@@ -202,6 +213,11 @@ interface ReadingOptions {
   aliases?: Aliases
   /** An argument that the schema does not list: `'keep'` (the default) passes it on with a note, `'retry'` refuses the call. */
   unknownArguments?: 'keep' | 'retry'
+  /**
+   * A call in a code fence beside prose: `'quote'` (the default) leaves it in the text. `'run'` is for a prompt that
+   * teaches fenced calls: a fence that holds only calls then counts as the open.
+   */
+  fences?: 'quote' | 'run'
 }
 
 /** A JSON Schema, or a schema object that offers Standard JSON Schema, such as zod 4's. */
@@ -362,6 +378,11 @@ interface ParseResult<Call = ToolCall> {
   outcome: Outcome
   /** In order. For `retry`, the whole calls before the broken one. */
   calls: Call[]
+  /**
+   * The whole calls that the reply only quotes, as in a code fence beside prose. They stay in `text`. Never run one
+   * unless a person has agreed. No validator has seen their `args`.
+   */
+  quotedCalls: ToolCall[]
   /** The prose, untrimmed, without calls and reasoning. */
   text: string
   /** The content of the reasoning blocks. */
@@ -474,6 +495,9 @@ interface RenderOptions {
   dialect?: Dialect
 }
 
+/** Why a reply was a `retry`, by what would mend it. `disabled`: it needed a repair, and those were off. */
+type FailureCause =
+  'cut' | 'missing_argument' | 'invalid_value' | 'unknown_name' | 'markup' | 'ambiguous_call' | 'disabled' | 'other'
 interface EventFields {
   /** Milliseconds since the epoch. */
   time: number
@@ -481,7 +505,7 @@ interface EventFields {
   variant?: string
   /** Set in shadow mode, where the event tells what correction would have done. */
   shadow?: true
-  /** The tool with the worst fault or, with no fault, the first one called. */
+  /** The tool with the worst fault or, with no fault, the first one called. Absent unless it is one of your tools. */
   tool?: string
   dialect?: Dialect
   outcome: Outcome
@@ -495,6 +519,8 @@ interface ReplyEvent extends EventFields {
   attempt: number
   /** The outcome is `call`, and a call needed a repair. */
   repaired: boolean
+  /** Set when the outcome is `retry`. */
+  cause?: FailureCause
   /** Why the reply could not be read, when detection itself failed. */
   reason?: string
   /** With `performanceMonitoring`: all of toolxml's work on the reply, and the part of it spent parsing. */
@@ -546,10 +572,12 @@ interface PipelineStats {
   latency?: LatencySummary
 }
 
+export { DIALECTS }
 export type {
   Aliases,
   CallOf,
   Dialect,
+  FailureCause,
   FinishReason,
   IssueCode,
   IssueLocation,

@@ -20,10 +20,14 @@ import {
   PipelineStats,
 } from './events.js'
 
+/** The kind of an issue: another name for `IssueType`. */
+type XmlIssueType = IssueType
+/** A call's arguments, by name. */
+type ToolParams = Readonly<Record<string, unknown>>
 /** How much the guidance says. `docs/correction.md` shows what each level adds. */
 type GuidanceStyle = 'basic' | 'detailed' | 'comprehensive'
 interface XmlCorrectionConfig {
-  /** When false: no repair and no guidance, so a call that needs a repair is `retry`. Default true. */
+  /** When false: no repair and no guidance, so `correct` gives `retry` for a call that needs a repair. Default true. */
   enabled: boolean
   /** From 0 to 1. Drops the findings of lower `confidence`, but never one that makes a call unsafe. Default 0. */
   detectionThreshold: number
@@ -117,10 +121,12 @@ interface XmlCorrectionOptions<
   Tools = readonly Tool[],
   Validates extends boolean = boolean,
 > extends Partial<XmlCorrectionConfig> {
-  /** Default: both presets, and any other snake_case element that has child elements. */
+  /** Default: `DEFAULT_TOOLS`, and any other snake_case element with child elements, whose arguments no schema checks. */
   tools?: Tools
   /** Runs the schemas' own validators, as in `ToolParser`. */
   validate?: Validates
+  /** `'run'` is for a prompt that teaches fenced calls, as in `ToolParser`. */
+  fences?: ToolParserOptions['fences']
   /** `ToolParser`'s other options. */
   parserOptions?: Omit<ToolParserOptions<Tools, Validates>, 'tools'>
   model?: Partial<ModelCorrectionSettings>
@@ -240,6 +246,8 @@ export type {
   RepairStrategy,
   Suggestion,
   TemplateContext,
+  ToolParams,
   XmlCorrectionConfig,
   XmlCorrectionOptions,
+  XmlIssueType,
 }
