@@ -56,6 +56,11 @@ const reply = fc
   .array(fc.oneof(markup, rendered, recorded, spliced, fc.constant('\n')), { maxLength: 4 })
   .map((parts) => parts.join(''))
 const TOKEN = /<[|｜]|\|>|\[TOOL_CALLS\]|\]<\]minimax|<start_function_call>/
+/** A value in backticks is kept, and noted. */
+const withoutNotesOnValues = (result) => ({
+  ...result,
+  issues: result.issues.filter(({ code }) => code !== 'wrapped_value'),
+})
 const finishReason = fc.constantFrom(undefined, 'stop', 'length')
 
 describe('any reply', () => {
@@ -107,7 +112,7 @@ describe.each(DIALECTS)('a call in %s', (dialect) => {
       // Without arguments, these two are the same text.
       const named = text === parser.render(call, { dialect: 'glm' }) ? 'glm' : dialect
       const whole = { ...call, dialect: named, start: 0, end: text.length, repaired: false }
-      expect(parser.parse(text)).toEqual({
+      expect(withoutNotesOnValues(parser.parse(text))).toEqual({
         outcome: 'call',
         calls: [whole],
         quotedCalls: [],
@@ -142,7 +147,7 @@ describe.each(DIALECTS)('a call in %s', (dialect) => {
   test('is read beside prose and a call in any other dialect', () => {
     const property = fc.property(callOf(markup), callOf(markup), anyDialect, (first, second, other) => {
       const text = `First:\n${parser.render(first, { dialect })}\nThen:\n${parser.render(second, { dialect: other })}`
-      const result = parser.parse(text)
+      const result = withoutNotesOnValues(parser.parse(text))
       expect([brief(result), result.text, result.issues], text).toEqual([[first, second], 'First:\n\nThen:\n', []])
     })
     fc.assert(property, runs(200))
