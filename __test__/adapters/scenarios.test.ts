@@ -337,5 +337,7 @@ describe.each(ADAPTERS)('%s, %s', (name, form) => {
     pipeline.enabled = false
     expect(await ask()).toMatchObject({ calls: [], text: LEAKED })
     expect(new Set(events.map(({ model }) => model))).toEqual(new Set(['m']))
+    // Without toolxml, a call in the text would have been lost.
+    expect(events[0]).toMatchObject({ type: 'reply', outcome: 'call', repaired: true })
   })
 })

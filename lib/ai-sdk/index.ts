@@ -4,6 +4,7 @@ import type { Model, Params } from './sdk'
 import { Step } from './step'
 import { streamStep } from './stream'
 
+export type { AdapterOptions } from '../turn/options'
 export type { Report } from '../turn/report'
 
 /** The default `mode` is `prompt`. */

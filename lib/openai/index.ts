@@ -1,2 +1,3 @@
 export { toolxmlFetch, type ToolxmlFetchOptions } from '../http/fetch'
+export type { AdapterOptions } from '../turn/options'
 export type { Report } from '../turn/report'

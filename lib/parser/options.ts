@@ -51,8 +51,7 @@ function limitsOf(limits: Limits = {}): Required<Limits> {
 
 export function dialectIndex(name: string, dialect: Dialect): number {
   const index = DIALECTS.indexOf(dialect)
-  if (index < 0)
-    throw new TypeError(`${name} must be one of ${DIALECTS.join(', ')}, not ${JSON.stringify(dialect)}`)
+  if (index < 0) throw new TypeError(`${name} must be one of ${DIALECTS.join(', ')}, not ${JSON.stringify(dialect)}`)
   return index
 }
 

@@ -116,7 +116,8 @@ export class ToolParser<Tools extends ToolRecord = any, Validates extends boolea
     if ((text ?? '') !== '' || (reasoning ?? '') !== '' || toolCalls?.length !== 1 || !toolCalls[0]) return undefined
     const { id, name, arguments: json, forwarded } = toolCalls[0]
     const tool = this.toolNames.indexOf(name)
-    if (tool < 0 || forwarded || typeof json !== 'string' || name.length + json.length > this.maxLength) return undefined
+    if (tool < 0 || forwarded || typeof json !== 'string' || name.length + json.length > this.maxLength)
+      return undefined
     if (id !== undefined && (typeof id !== 'string' || id === '')) return undefined
     const tape = core.parseArguments(this.#handle, json, tool)
     if (!tape.flag()) return undefined

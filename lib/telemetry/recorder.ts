@@ -63,13 +63,16 @@ export class Recorder {
   private readonly latencies = new Latencies()
   private readonly repaired = { replies: 0 }
   private requestedModel?: string
+  /** The request asked for native calls, so one in the text would have been lost. */
+  private isNative = false
 
   constructor(private readonly options: RecorderOptions = {}) {}
 
   /** This recorder, with the same totals, for a request to `model`. A model in the options comes first. */
-  naming(model: string): Recorder {
+  forRequest(model: string | undefined, isNative: boolean): Recorder {
     const view: Recorder = Object.create(this)
-    view.requestedModel = model.slice(0, MAX_MODEL_NAME) || undefined
+    view.requestedModel = model?.slice(0, MAX_MODEL_NAME) || undefined
+    view.isNative = isNative
     return view
   }
 
@@ -80,7 +83,9 @@ export class Recorder {
 
   /** Call it once for each reply, when the work on it is done. */
   reply({ text, result, toolNames, attempt, started, detected, reason }: ReplyRecord): void {
-    const repaired = result.outcome === 'call' && result.calls.some((call) => call.repaired)
+    const repaired =
+      result.outcome === 'call' &&
+      result.calls.some((call) => call.repaired || (this.isNative && call.toolCallIndex === undefined))
     this.outcomes[result.outcome]++
     if (repaired) this.repaired.replies++
     if (result.issues.length === 0 && !this.options.performanceMonitoring && !this.heard) return

@@ -69,8 +69,7 @@ export class Turn {
   /** The pipeline, whose events name the request's model unless it has one of its own. */
   recordingPipeline(): XmlCorrectionPipeline {
     const { pipeline, demands } = this
-    if (demands.model === undefined) return pipeline
-    return Object.create(pipeline, { recorder: { value: pipeline.recorder.naming(demands.model) } })
+    return Object.create(pipeline, { recorder: { value: pipeline.recorder.forRequest(demands.model, this.isNative) } })
   }
 
   teaching(): Teaching {

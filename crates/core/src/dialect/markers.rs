@@ -299,6 +299,13 @@ impl Markers {
     /// Whether the text so far agrees with the first two units of a literal, from `at`.
     #[inline]
     pub fn may_start_literal(&self, source: &Source, at: usize) -> bool {
+        let is_ruled_out = matches!(source.shadow().get(at..), Some(&[first, second, ..])
+            if self.literals[usize::from(first)].0 >> (second % 128) & 1 == 0);
+        !is_ruled_out && self.starts_like_literal(source, at)
+    }
+
+    #[inline(never)]
+    fn starts_like_literal(&self, source: &Source, at: usize) -> bool {
         let written = || source.units(Span::new(at, source.len().min(at + 2)));
         self.literals(source, at).any(|literal| literal.text.iter().zip(written()).all(|(a, b)| a == b))
     }

@@ -30,8 +30,8 @@ pub(super) fn repair_as(
             && reply.calls.iter().zip(&again.calls).all(same_call)
             && prose(source, reply).eq(prose(&buffer.source(), &again))
     };
-    let afresh = |ending| write_afresh(parser, source, &reply.calls, ending).filter(holds);
-    // What follows a call on its line may run into its new end, as backticks do into a fence's.
+    let afresh = |margin| write_afresh(parser, source, &reply.calls, margin).filter(holds);
+    // What shares a call's line may make a sentence of it, or run into it as backticks do into a fence.
     apply_fixes(source, &reply.calls).filter(holds).or_else(|| afresh(&[])).or_else(|| afresh(&[0x0A]))
 }
 
@@ -46,13 +46,13 @@ fn apply_fixes(source: &Source, calls: &[Call]) -> Option<Vec<u16>> {
 }
 
 /// Calls that share a wrapper or a list are written again together.
-fn write_afresh(parser: &Parser, source: &Source, calls: &[Call], ending: &[u16]) -> Option<Vec<u16>> {
+fn write_afresh(parser: &Parser, source: &Source, calls: &[Call], margin: &[u16]) -> Option<Vec<u16>> {
     let mut edits = Vec::new();
     for group in calls.chunk_by(|_, next| next.joins_previous) {
         if group.iter().any(|call| call.issues.is_repaired()) {
             let written: Option<Vec<_>> = group.iter().map(|call| parser.render_again(source, call)).collect();
             let span = Span::new(group.first()?.span.start(), group.last()?.span.end());
-            edits.push((span, [&written?.join(&u16::from(b'\n')), ending].concat()));
+            edits.push((span, [margin, &written?.join(&u16::from(b'\n')), margin].concat()));
         }
     }
     splice(source, edits.iter().map(|(span, text)| (*span, text.as_slice())).collect())
