@@ -16,7 +16,8 @@ describe.each(CASE_FILES)('%s', (file) => {
     }
 
     expect(result.issues.some((issue) => !issue.repairable)).toBe(outcome === 'retry')
-    if (outcome === 'text') expect(result.issues.map(({ code }) => code)).toEqual(result.quotedCalls.map(() => 'quoted_call'))
+    if (outcome === 'text')
+      expect(result.issues.map(({ code }) => code)).toEqual(result.quotedCalls.map(() => 'quoted_call'))
     for (const { location, originalContent } of result.issues) {
       expect(input.slice(location.startIndex, location.endIndex).slice(0, 200)).toBe(originalContent)
       const lines = input.slice(0, location.startIndex).split('\n')

@@ -108,7 +108,9 @@ describe('events', () => {
     const pipelines = [publishing(), publishing({ model: { modelId: 'own' } })]
     for (const pipeline of pipelines) {
       const result = new XmlCorrectionPipeline().correct(REPAIRABLE)
-      pipeline.recorder.forRequest('asked', false).reply({ text: '', result, toolNames: [], attempt: 1, started: 0, detected: 0 })
+      pipeline.recorder
+        .forRequest('asked', false)
+        .reply({ text: '', result, toolNames: [], attempt: 1, started: 0, detected: 0 })
       pipeline.correct(SOUND)
       expect(pipeline.stats()).toMatchObject({ replies: 2, repaired: 1 })
     }

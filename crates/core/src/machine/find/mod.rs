@@ -129,7 +129,7 @@ impl Finder {
                 Some(b'\n') => self.end_line(at + 1),
                 Some(b'`') if !cx.markers.may_start_literal(source, at) => self.backtick(cx, stops)?,
                 Some(b'[' | b'{') if !self.verdict.has_calls() && !self.starts_reply() && is_plain_bracket(cx, at)? => {
-                    self.pass_prose(at + 1)
+                    self.pass_prose(at + 1);
                 }
                 Some(_) => self.markup(cx, &cx.place(at)?, group)?,
             }

@@ -1,7 +1,7 @@
 //! Passes over whole lines of prose, which is what most replies are. Only a fence or a call outlives its line.
 
 use super::{Finder, Line, Zone};
-use crate::dialect::Mark;
+use crate::dialect::{Mark, Place};
 use crate::machine::Stops;
 use crate::read::Context;
 use crate::scan::{Scan, Span};
@@ -34,7 +34,7 @@ impl Finder {
                     .over(&source.as_partial())
                     .place(at)
                     .ok()
-                    .filter(|place| place.is_ordinary())
+                    .filter(Place::is_ordinary)
                     .map(|place| place.mark)
                 {
                     Some(Mark::Tag(head)) => {
