@@ -28,5 +28,5 @@ interface ToolxmlMiddleware {
 /** Gives a text model tool calling, or makes a provider's own calls sound. Pass it to the SDK's `wrapLanguageModel`. */
 declare function toolxmlMiddleware(options?: ToolxmlMiddlewareOptions): ToolxmlMiddleware
 
-export { toolxmlMiddleware }
+export { AdapterOptions, toolxmlMiddleware }
 export type { ToolxmlMiddleware, ToolxmlMiddlewareOptions }

@@ -20,5 +20,5 @@ interface ToolxmlFetchOptions extends AdapterOptions {
  */
 declare function toolxmlFetch(options?: ToolxmlFetchOptions): Fetch
 
-export { toolxmlFetch }
+export { AdapterOptions, toolxmlFetch }
 export type { ToolxmlFetchOptions }
