@@ -70,7 +70,8 @@ export function notShown(count: number): string {
 }
 
 /** For `stalls: 'ask'`: the user's message after a reply that announced a step and made no call. */
-export const GO_ON = 'If you meant to call a tool, make that call now. If not, say that you are done.'
+export const GO_ON =
+  'You made no tool call. If a step of my request is left, reply with only its call. If not, tell me the answer.'
 
 /** For `repeats: 'tell'`: follows the last result, when the history ends with the same call and result three times. */
 export function repeated(toolName: string): string {
