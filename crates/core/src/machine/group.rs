@@ -9,6 +9,9 @@ use crate::read::{
 };
 use crate::scan::{END, Scan, Span, utf16};
 
+/// Markup that is no call closes some element within this many units.
+const MAX_ELEMENT: usize = 4096;
+
 #[derive(Debug)]
 #[expect(clippy::large_enum_variant, reason = "there is one for a reply, and a box would cost each call an allocation")]
 pub(super) enum Phase {
@@ -186,7 +189,8 @@ impl Group {
             self.marking = Marking::Tokens;
         }
         let name = self.plain_name?;
-        let ends_inside = rest == Rest::All && (cx.is_cut() || source.find_literal(name.end(), "</").is_none());
+        let ends_inside = rest == Rest::All
+            && (cx.is_cut() || source.up_to(name.end() + MAX_ELEMENT).find_literal(name.end(), "</").is_none());
         if ends_inside
             || call.has_issue(Code::MisspeltArgument)
             || names_argument(cx, call, Span::new(name.end(), end.max(name.end())))
