@@ -28,7 +28,8 @@ pub(super) fn result_label(cx: &Context, at: usize) -> Scan<Option<Span>> {
                 let near = source.up_to(at + MAX_HEADER);
                 let line = near.up_to(near.skip(at, |unit| unit != u16::from(b'\n'))?);
                 let mut brackets = memchr::memchr_iter(b']', &line.shadow()[at..]);
-                brackets.find_map(|bracket| worded_label(&line, at + bracket + 1).ok()?)
+                let header = brackets.find_map(|bracket| worded_label(&line, at + bracket + 1).ok()?);
+                header.or(worded_label(&line, at + 1)?)
             }
             end => end,
         },
@@ -37,12 +38,12 @@ pub(super) fn result_label(cx: &Context, at: usize) -> Scan<Option<Span>> {
     Ok(end.map(|end| Span::new(at, end)))
 }
 
-/// The offset after the label's colon.
+/// The offset after the label's colon or bracket.
 fn worded_label(source: &Source, at: usize) -> Scan<Option<usize>> {
     let near = source.up_to(at + MAX_WORDS);
     let is_part = |unit| u8::try_from(unit).is_ok_and(|byte| byte.is_ascii_alphabetic() || b" _#*".contains(&byte));
     let end = near.skip(at, is_part)?;
-    Ok((near.peek(end)? == b':' && is_label(near.bytes(Span::new(at, end)))).then_some(end + 1))
+    Ok((matches!(near.peek(end)?, b':' | b']') && is_label(near.bytes(Span::new(at, end)))).then_some(end + 1))
 }
 
 fn is_label(words: &[u8]) -> bool {

@@ -119,7 +119,7 @@ fn whole_reply(cx: &Context, mut reply: Span) -> Option<Sign> {
     let is_paragraph = gap("\n\n").or(gap("\n\r\n")).is_none();
     match source.bytes(reply) {
         [b'{', ..] | [b'[' | b'"', b'{', ..] => in_json(cx, reply),
-        [b'`', ..] => None,
+        [b'`', ..] | [b'>', b' ', ..] => None,
         [b'[', ..] => call_shape(cx, reply)
             .or_else(|| unopened_line(cx, reply))
             .filter(|_| is_paragraph)
