@@ -76,8 +76,8 @@ export class Exchange {
     this.isStreamed = protocol.isStreamed(body)
     this.outline = { ...body, messages: undefined }
     if (turn.isNative && this.prepared(body) === body) return
-    const exact = { ...parseExactly(json, body)!, tools: body.tools }
-    this.first = this.encode(this.prepared(turn.isNative ? parseExactly<Body>(text)! : exact))
+    const exact = turn.isNative ? parseExactly<Body>(text)! : { ...parseExactly(json, body)!, tools: body.tools }
+    this.first = this.encode(this.prepared(exact))
   }
 
   sendFirst(): Promise<Response> {
