@@ -329,7 +329,7 @@ export class XmlCorrectionPipeline<Tools extends ToolRecord = any, Validates ext
    * request has only JSON Schemas, so each tool is checked by the validator of the pipeline's tool of that name. Its
    * arguments stay as they came, since the client will run its own validator on them.
    */
-  withTools(tools: readonly ToolDefinition[]): XmlCorrectionPipeline {
+  withTools(tools: readonly ToolDefinition[], defaults?: Partial<ToolParserOptions>): XmlCorrectionPipeline {
     const withValidator = (tool: ToolDefinition) => {
       const check = this.parser.validators && this.parser.tools.find(({ name }) => name === tool.name)?.validate
       if (!check) return tool
@@ -338,9 +338,17 @@ export class XmlCorrectionPipeline<Tools extends ToolRecord = any, Validates ext
       return { ...tool, parameters: tool.parameters ?? { type: 'object' }, schema: { '~standard': { validate } } }
     }
     const aliases = aliasesAmong(this.parserOptions.aliases, tools)
-    const parserOptions = { ...this.parserOptions, aliases, tools: tools.map(withValidator) }
-    const copy: XmlCorrectionPipeline = Object.create(Object.getPrototypeOf(this))
-    return Object.assign(copy, this, { parserOptions, parser: parserFor(parserOptions) })
+    const parserOptions = { ...defaults, ...this.parserOptions, aliases, tools: tools.map(withValidator) }
+    return this.copy({ parserOptions, parser: parserFor(parserOptions) })
+  }
+
+  /** @internal This pipeline, whose events name a request's model unless it has one of its own. */
+  forRequest(model: string | undefined, isNative: boolean): XmlCorrectionPipeline {
+    return this.copy({ recorder: this.recorder.forRequest(model, isNative) })
+  }
+
+  private copy(changes: Partial<XmlCorrectionPipeline>): XmlCorrectionPipeline {
+    return Object.assign(Object.create(Object.getPrototypeOf(this)), this, changes)
   }
 
   /** @internal Whether repairs are made and guidance is given. */

@@ -66,12 +66,6 @@ export class Turn {
     return this.settings.repeats === 'tell' && this.pipeline.corrects && this.isJudged
   }
 
-  /** The pipeline, whose events name the request's model unless it has one of its own. */
-  recordingPipeline(): XmlCorrectionPipeline {
-    const { pipeline, demands } = this
-    return Object.create(pipeline, { recorder: { value: pipeline.recorder.forRequest(demands.model, this.isNative) } })
-  }
-
   teaching(): Teaching {
     const { oneCall, wantsJson } = this.demands
     const named = this.settings.dialect ?? this.pipeline.parserOptions.dialects?.[0] ?? DEFAULT_DIALECT

@@ -14,6 +14,9 @@ const MAX_KEPT_LENGTH = 4 * 1024 * 1024
 /** A tool choice narrows a set, and a client may choose another tool in each turn. */
 const MAX_KEPT_CHOICES = 4
 
+/** So that a stream takes for a call just what the text of a message does. */
+const AS_MESSAGE = { unmarked: 'alone' } as const
+
 export interface RequestTool {
   name: string
   description?: string
@@ -31,22 +34,22 @@ export class Toolbox {
   private readonly choices = new Map<string, Toolbox>()
 
   constructor(
-    private readonly base: XmlCorrectionPipeline,
+    private readonly pipelineFor: (tools: readonly RequestTool[]) => XmlCorrectionPipeline,
     tools: readonly RequestTool[],
   ) {
     const named = tools.filter(({ name }) => typeof name === 'string' && name.trim() !== '')
     this.tools = [...new Map(named.map((tool) => [tool.name, tool])).values()]
     try {
-      this.pipeline = base.withTools(this.tools)
+      this.pipeline = pipelineFor(this.tools)
     } catch {
-      this.pipeline = base.withTools(this.tools.map((tool) => this.readable(tool)))
+      this.pipeline = pipelineFor(this.tools.map((tool) => this.readable(tool)))
     }
   }
 
   /** One odd schema must not fail a request that the provider would serve. */
   private readable(tool: RequestTool): RequestTool {
     try {
-      this.base.withTools([tool])
+      this.pipelineFor([tool])
       return tool
     } catch (error) {
       this.refusals.push((error as Error).message)
@@ -61,7 +64,7 @@ export class Toolbox {
     if (chosen) return chosen
     const allowed = new Set(names)
     const tools = this.tools.filter(({ name }) => allowed.has(name))
-    chosen = tools.length === this.tools.length ? this : new Toolbox(this.base, tools)
+    chosen = tools.length === this.tools.length ? this : new Toolbox(this.pipelineFor, tools)
     if (this.choices.size === MAX_KEPT_CHOICES) this.choices.clear()
     this.choices.set(key, chosen)
     return chosen
@@ -119,12 +122,6 @@ export function keptTools({ pipeline, mode }: Settings, fits: (set: KeptTools) =
   return place < 0 ? undefined : sets[0]
 }
 
-/** A stream of its parser takes for a call just what the text of a message does. */
-function forMessages(pipeline: XmlCorrectionPipeline): XmlCorrectionPipeline {
-  const parserOptions = { unmarked: 'alone', ...pipeline.parserOptions }
-  return Object.assign(Object.create(Object.getPrototypeOf(pipeline)), pipeline, { parserOptions })
-}
-
 /** The toolbox for a request's list of tools, which `reader` turns into function tools unless it has done so lately. */
 export function toolboxFor<List>(settings: Settings, given: List, reader: (list: List) => RequestTool[]): Toolbox {
   const { pipeline, mode } = settings
@@ -134,7 +131,7 @@ export function toolboxFor<List>(settings: Settings, given: List, reader: (list:
 
   // The caller may change its own list later.
   const list = JSON.parse(json) as List
-  const toolbox = new Toolbox(mode === 'native' ? forMessages(pipeline) : pipeline, reader(list))
+  const toolbox = new Toolbox((tools) => pipeline.withTools(tools, mode === 'native' ? AS_MESSAGE : {}), reader(list))
   if (json.length > MAX_KEPT_LENGTH) return toolbox
   let room = MAX_KEPT_LENGTH
   const sets = [{ reader, mode, json, list, toolbox }, ...(kept.get(pipeline.config) ?? [])]

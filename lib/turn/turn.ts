@@ -83,7 +83,7 @@ class Judge<Reply extends Attempt> {
       ;({ reason } = await runWithCorrection({
         messages,
         signal,
-        pipeline: turn.recordingPipeline(),
+        pipeline: turn.pipeline.forRequest(turn.demands.model, turn.isNative),
         requireCall: turn.requireCall,
         review: (result) => this.review(result),
         generate: async (history) => {
