@@ -17,9 +17,6 @@ const EVENT_ROOM = 8 * 1024 * 1024
 /** How long a server may take to close a response after its last event. Its connection can then be used again. */
 const CLOSING_MS = 1000
 
-/** Without `stream`, decoding is several times as fast. */
-const wholeDecoder = new TextDecoder('utf-8', { ignoreBOM: true })
-
 interface Event {
   raw: string
   data?: Open
@@ -36,12 +33,9 @@ export class Incoming {
   private readonly splitter: EventSplitter
   private readonly gate: Gate<Event>
   private readonly reader: StreamReader
-  /** From the first chunk that ends inside a character. */
-  private decoder?: TextDecoder
+  private readonly decoder = new TextDecoder('utf-8', { ignoreBOM: true })
   /** The events that the gate has let through from this chunk. */
   private passing = ''
-  /** How much more text has come than has gone on. */
-  private backlog = 0
   /** The last event that was the protocol's. */
   private latest?: Open
   private hasEnded = false
@@ -80,7 +74,7 @@ export class Incoming {
       }
       outgoing.outlet.signal.throwIfAborted()
       // The last event may lack its blank line. Half an event is no error, but the mark of a cut.
-      const rest = this.isClosed ? this.splitter.rest() + (this.decoder?.decode() ?? '') : ''
+      const rest = this.isClosed ? this.splitter.rest() + this.decoder.decode() : ''
       if (rest !== '') this.takeEvent(rest, true)
       this.flush()
     } finally {
@@ -102,26 +96,21 @@ export class Incoming {
   }
 
   private take(bytes: Uint8Array): void {
-    const isWhole = !this.decoder && bytes[bytes.length - 1] < 0x80
-    const text = isWhole ? wholeDecoder.decode(bytes) : this.decode(bytes)
-    const wasLevel = this.backlog === 0
-    this.backlog += text.length
-    for (const raw of this.splitter.push(text)) this.takeEvent(raw, false)
+    for (const raw of this.splitter.push(this.decode(bytes))) this.takeEvent(raw, false)
     const { maxLength } = this.exchange.turn.pipeline.parser
     if (this.splitter.pendingLength > 6 * maxLength + EVENT_ROOM) {
       this.overflow = pastLimit(`an event is too long for the length limit (maxLength) of ${maxLength}`)
     }
-    if (this.passing !== '') this.flush(isWhole && wasLevel && this.passing.length === text.length ? bytes : undefined)
+    if (this.passing !== '') this.flush()
     else if ((this.latest || !this.isShown) && !this.exchange.turn.onlyRecords) this.outgoing.keepAlive(this.latest)
   }
 
   private decode(bytes: Uint8Array): string {
-    return (this.decoder ??= new TextDecoder('utf-8', { ignoreBOM: true })).decode(bytes, { stream: true })
+    return this.decoder.decode(bytes, { stream: true })
   }
 
-  private flush(bytes?: Uint8Array): void {
-    this.backlog -= this.passing.length
-    this.outgoing.send(bytes ?? this.passing)
+  private flush(): void {
+    this.outgoing.send(this.passing)
     this.passing = ''
   }
 
@@ -177,7 +166,7 @@ export class Incoming {
     while (!this.isClosed) {
       await outgoing.outlet.drained()
       const { done, value } = await this.source.read()
-      if (!(this.isClosed = done)) outgoing.send(this.decoder ? this.decode(value!) : value!)
+      if (!(this.isClosed = done)) outgoing.send(this.decode(value!))
     }
   }
 
