@@ -130,6 +130,13 @@ impl Lexer<'_> {
         }
     }
 
+    /// Whether a call that is marked starts at `place`.
+    pub fn starts_call(&self, place: &Place) -> Scan<bool> {
+        let opening = self.opening(place, &Position::default())?;
+        Ok(matches!(opening, Some(Opening::Tags(..) | Opening::Header(..)))
+            || self.wrapper(place)?.is_some_and(|wrapper| wrapper.explicit))
+    }
+
     fn marker(&self, place: &Place) -> Scan<Option<Opening>> {
         let marker = match () {
             () if place.is_ordinary() || place.opens(Role::Wrapper) => return Ok(None),

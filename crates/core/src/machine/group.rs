@@ -7,7 +7,7 @@ use crate::issue::{Code, Issue};
 use crate::read::{
     Call, Context, Marking, NeverClosed, NoCall, Read, Reader, Rest, Start, Surroundings, half_closer, start,
 };
-use crate::scan::{END, Scan, Span, utf16};
+use crate::scan::{Scan, Span, utf16};
 
 /// Markup that is no call closes some element within this many units.
 const MAX_ELEMENT: usize = 4096;
@@ -247,18 +247,7 @@ impl Group {
                 &place,
                 place.head().is_some_and(|head| head.closing && cx.is_same_name(head.name, own_name)),
             )?;
-            let ends_reasoning = match cx
-                .span_if(&place, place.closes(Role::Reasoning) && !place.opens(Role::Wrapper))?
-            {
-                // Inside a line, it is more likely part of a value.
-                Some(closer) => source.peek(source.skip_indent(closer.end())?)? == b'\n' || source.starts_line(self.at),
-                None => false,
-            };
-            if own_closer.is_some()
-                || ends_reasoning
-                || place.is(Role::Section)
-                || self.own_closer(cx, &place)?.is_some()
-            {
+            if own_closer.is_some() || place.is(Role::Section) || self.own_closer(cx, &place)?.is_some() {
                 (self.at, self.phase) = (own_closer.map_or(self.at, Span::end), Phase::AfterCall);
                 return Ok(());
             }
@@ -279,11 +268,7 @@ impl Group {
     /// Takes one piece of the markup that follows a call, or ends the group.
     fn after_call(&mut self, cx: &Context) -> Scan<()> {
         let place = cx.place_after(self.at)?;
-        if place.is_byte(&[END]) {
-            self.end(cx);
-            return Ok(());
-        }
-        if self.take_closer(cx, &place)? || self.take_separator(cx, &place)? || self.take_message_start(cx, &place)? {
+        if self.take_closer(cx, &place)? || self.take_separator(cx, &place)? {
             return Ok(());
         }
         if let Some(issue) =
@@ -376,31 +361,23 @@ impl Group {
         Issue::new(Code::MissingOpeningTag, Span::at(self.start)).fix([opener, utf16(line_break)].concat())
     }
 
-    /// The token with which a model starts a new message for its next call without a marker: `<|assistant|>`.
-    fn take_message_start(&mut self, cx: &Context, place: &Place) -> Scan<bool> {
-        let Some(token) = cx.span_if(place, self.is_unmarked() && place.is(Role::Section))? else { return Ok(false) };
-        let next = cx.opening(&cx.place_after(token.end())?, &self.position())?;
-        let is_taken = matches!(next, Some(Opening::Json(_, call)) if call.is_unmarked);
-        self.at = if is_taken { token.end() } else { self.at };
-        Ok(is_taken)
-    }
-
     /// A `,` or `;` between calls or after the last, or one `}` too many before the closer.
     fn take_separator(&mut self, cx: &Context, place: &Place) -> Scan<bool> {
         if !place.is_byte(b",;.}") || !ends_in_json(cx.source, self.at) {
             return Ok(false);
         }
         let next = cx.place_after(place.at + 1)?;
-        let is_last = self.own_closer(cx, &next)?.is_some();
         let is_taken = if place.is_byte(b"}") {
-            let is_surplus = is_last && self.calls.last().is_some_and(|call| !may_have_closed_early(&call.arguments));
+            let is_surplus = self.own_closer(cx, &next)?.is_some()
+                && self.calls.last().is_some_and(|call| !may_have_closed_early(&call.arguments));
+            self.report(
+                is_surplus.then(|| Issue::new(Code::JsonSurplusBracket, Span::new(place.at, place.at + 1)).fix("")),
+            );
             is_surplus
-                .then(|| self.report(Issue::new(Code::JsonSurplusBracket, Span::new(place.at, place.at + 1)).fix("")));
-            is_surplus && !cx.source.shadow()[..self.at].ends_with(b"\"")
         } else {
             let is_python = matches!(cx.source.shadow()[self.at - 1], b')' | b']');
             let ends_line = !cx.source.is_one_line(Span::new(place.at, next.at)) || cx.only_ends_follow(next.at)?;
-            is_python && (is_last || next.is_byte(b"`") && self.around.in_code || ends_line && place.at == self.at)
+            is_python && ends_line && place.at == self.at
                 || !place.is_byte(b".")
                     && matches!(cx.opening(&next, &self.position())?, Some(Opening::Json(_, call)) if call.issue.is_none())
         };
@@ -419,10 +396,7 @@ impl Group {
     /// The next call in the same wrappers, or the next one without a marker.
     fn take_sibling(&mut self, cx: &Context, place: &Place) -> Scan<bool> {
         let next = cx.wrapper(place)?;
-        let is_reopened = |open: &Wrapper| {
-            next.is_some_and(|next| cx.is_same_wrapper(open, &next))
-                || open.recipient.is_some() && place.is(Role::Header)
-        };
+        let is_reopened = |open: &Wrapper| next.is_some_and(|next| cx.is_same_wrapper(open, &next));
         let still_open = self.wrappers.iter().position(is_reopened).unwrap_or(self.wrappers.len());
         // A header holds one call. A wrapper that need not close shows nothing about what follows it.
         let mut open: Vec<_> =

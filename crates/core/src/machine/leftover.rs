@@ -5,7 +5,7 @@ use super::verdict::Doubt;
 use crate::dialect::{Place, Position, Role, Wrapper};
 use crate::issue::{Code, Issue};
 use crate::read::{Call, Context};
-use crate::scan::{Head, Scan, Source, Span, Tag, TagKind, Value, is_name_unit};
+use crate::scan::{Head, Scan, Source, Span, Tag, TagKind, Value};
 
 const MAX_OPEN: usize = 64;
 /// A tag that is no call is read only this far. It matters just for what it leaves open.
@@ -189,8 +189,7 @@ impl Leftovers {
         for at in memchr::memchr_iter(b'<', cx.source.bytes(span)).map(|at| span.start() + at) {
             let calls = &calls[..first.as_ref().map_or(calls.len(), |doubt| doubt.index)];
             let place = cx.place(at).ok()?;
-            let is_call = || !place.is_ordinary() && place.opens(Role::Wrapper) || opens_body(cx, &place) == Ok(true);
-            if calls.is_empty() || is_after_result && is_call() {
+            if calls.is_empty() || is_after_result && cx.starts_call(&place) == Ok(true) {
                 break;
             }
             let Some(head) = place.head() else { continue };
@@ -218,11 +217,6 @@ fn follows_word(source: &Source, tag: Span) -> bool {
 /// A tag of only letters may be HTML or JSX, whatever tool has its name.
 pub(super) fn is_plain_word(source: &Source, name: Span) -> bool {
     source.bytes(name).iter().all(u8::is_ascii_alphabetic)
-}
-
-fn opens_body(cx: &Context, place: &Place) -> Scan<bool> {
-    use crate::dialect::Opening::{Header, Json, Tags};
-    Ok(matches!(cx.opening(place, &Position::default())?, Some(Tags(..) | Json(..) | Header(..))))
 }
 
 /// A tag in prose. Words after a `<` are taken for attributes only if the first has a value.
@@ -261,30 +255,22 @@ pub(super) fn directly_after(cx: &Context, call: &Call, end: usize, place: &Plac
     }
     // `[a()] + [b()]` or `[a()][0]`: the call is part of an expression.
     let is_python = matches!(source.shadow()[..end], [.., b')'] | [.., b')', b']']);
-    let is_operator = place.is_byte(b"+=#")
-        || place.at == end && place.is_byte(b"[(") && cx.opening(place, &Position::default())?.is_none();
+    let is_operator = place.is_byte(b"+=#") || place.at == end && place.is_byte(b"[(");
     if is_python && is_operator && source.is_one_line(Span::new(end, place.at)) {
         return Ok(Some(Issue::new(Code::TextAfterCall, Span::new(place.at, place.at + 1))));
     }
-    // More JSON or Python: a bracket or a quote closed too early, and arguments may lie beyond it.
-    let after_comma = if place.is_byte(b",") { Some(source.skip_space(place.at + 1)?) } else { None };
-    let is_member = |at| -> Scan<bool> {
-        let is_keyword = || {
-            let key = source.skip(at, |unit| unit != u16::from(b':') && is_name_unit(unit))?;
-            let is_declared = cx.schema(call.tool).argument(source.units(Span::new(at, key))).is_some();
-            Ok(matches!((source.shadow()[end - 1], source.peek(key)?), (b')', b'='))
-                || is_declared && source.peek(key)? == b':')
-        };
-        if matches!(source.peek(at)?, b'"' | b'\'') { Ok(true) } else { is_keyword() }
-    };
-    let is_declared_key = |at| -> Scan<bool> {
-        let key = source.word(at)?;
-        Ok(cx.schema(call.tool).argument(source.units(key)).is_some() && source.eat(key.end(), "\":")?.is_some())
-    };
-    let is_more = place.is_byte(b"}])") && (!place.is_byte(b")") || source.shadow()[end - 1] == b')')
-        || place.is_byte(b"\"") && (place.at == end || is_declared_key(place.at + 1)?)
-        || place.at == end && !place.is_byte(b"'") && is_member(end)?
-        || after_comma.map_or(Ok(false), is_member)?;
+    // `}, "limit": 5}`: a bracket or a quote closed too early, and arguments may lie beyond it.
+    let next = source.skip_space(place.at + usize::from(place.is_byte(b",")))?;
+    let is_quote = matches!(source.peek(next)?, b'"' | b'\'');
+    let key = source.word(next + usize::from(is_quote))?;
+    let key = Span::new(key.start(), source.up_to(key.end()).find(key.start(), b':').unwrap_or(key.end()));
+    let (last, sign) = (source.shadow()[end - 1], source.peek(key.end())?);
+    let is_declared = cx.schema(call.tool).argument(source.units(key)).is_some();
+    let is_key = (last, sign) == (b')', b'=') || is_declared && matches!(sign, b'"' | b':');
+    let is_joined = place.at == end && !place.is_byte(b"'") || place.is_byte(b",");
+    let is_more = place.is_byte(if last == b')' { b"}])" } else { b"}]" })
+        || is_joined && (is_quote || is_key)
+        || is_quote && is_key;
     Ok(is_more.then(|| Issue::new(Code::InvalidJson, Span::new(place.at, place.at + 1))))
 }
 

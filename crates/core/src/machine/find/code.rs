@@ -54,13 +54,6 @@ impl Finder {
                 self.close_fence(run.end());
                 return Ok(());
             }
-            // The fence's opening line once more.
-            (Zone::Prose, Some(fence)) if fence.run.len() == run.len() && fence.is_empty => {
-                if let Some(content) = fence_content(source, run, false, false)? {
-                    self.end_line(content);
-                    return Ok(());
-                }
-            }
             // A fence that is a dialect's wrapper may be longer than the row spells it.
             (Zone::Prose, None) if run.len() > 3 && cx.place(run.end() - 3)?.opens(Role::Wrapper) => {
                 self.output.omit(Span::new(run.start(), run.end() - 3));
@@ -138,13 +131,11 @@ fn fence_content(source: &Source, run: Span, in_sentence: bool, starts_reply: bo
     }
     let stop =
         source.skip(after_label, |unit| unit != u16::from(b'\n') && !(is_backtick && unit == u16::from(b'`')))?;
-    let has_bracket = source.bytes(Span::new(after_label, stop)).contains(&b'(');
     // A fence on one line is inline code, unless it is where the reply starts.
     Ok(match first {
         _ if source.peek(stop)? == b'`' && !starts_reply => None,
-        b'(' | b'\\' if has_bracket => Some(label_start),
         b'<' | b'{' | b'[' => Some(after_label),
-        _ if source.peek(stop)? == b'`' => has_bracket.then_some(after_label),
+        _ if source.peek(stop)? == b'`' => None,
         _ => Some(stop),
     })
 }

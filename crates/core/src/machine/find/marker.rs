@@ -17,11 +17,8 @@ impl Finder {
     /// Rule 10: ends the reasoning, if its closer stands at `place`. `true` if that is all there is to do here.
     pub(super) fn end_reasoning(&mut self, cx: &Context, place: &Place) -> Scan<bool> {
         if let Zone::Reasoning(family, _) = self.zone {
-            let is_own = |family| {
-                place.ends(family)
-                    || place.opens(Role::Reasoning) && place.is(Role::Unknown) && place.family() == family
-            };
-            if let Some(closer) = cx.span_if(place, family.map_or(place.closes(Role::Reasoning), is_own))?
+            let is_closer = family.map_or(place.closes(Role::Reasoning), |family| place.ends(family));
+            if let Some(closer) = cx.span_if(place, is_closer)?
                 && (place.closes(Role::Reasoning) || !self.wording(cx, closer)?.is_word())
             {
                 // A call's opener may end the reasoning too.
@@ -120,8 +117,7 @@ impl Finder {
             {
                 self.leave_reasoning(span);
             }
-            (Zone::Reasoning(..), Marker::ReasoningEnd) => return self.pass_mention(cx, place),
-            (Zone::Reasoning(..), Marker::Result) if place.head().is_some() => return self.pass_mention(cx, place),
+            (Zone::Reasoning(..), Marker::ReasoningEnd | Marker::Result) => return self.pass_mention(cx, place),
             (Zone::Reasoning(..), _) => self.output.omit(span),
             (_, Marker::Result | Marker::NextTurn { .. }) if has_calls => {
                 self.made_up_result(cx, span);

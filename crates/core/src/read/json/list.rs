@@ -3,12 +3,11 @@
 use super::assemble::Parts;
 use super::envelope::{Envelope, is_arguments_key, is_name_key, items};
 use super::{Ending, JsonCallReader};
-use crate::dialect::Mark;
 use crate::issue::{Code, Issue, Issues};
 use crate::read::Context;
 use crate::read::{Call, Origin};
 use crate::scan::json::{Grammar, read_json};
-use crate::scan::{Buffer, END, Member, Scan, Span, Text, Value};
+use crate::scan::{Buffer, Member, Scan, Span, Text, Value};
 
 /// The items of a value, which failed inside the last one if `last_is_open`.
 #[derive(Clone, Copy)]
@@ -17,8 +16,6 @@ struct List<'v> {
     /// How many brackets stand around each item.
     depth: usize,
     last_is_open: bool,
-    /// How the value ended is the last item's affair, and not that of one which has yet to start.
-    last_ends_value: bool,
 }
 
 impl List<'_> {
@@ -38,13 +35,7 @@ impl JsonCallReader {
     ) -> Scan<Option<Vec<Call>>> {
         let (items, depth) = value.map_or((&[][..], 0), |value| items(cx.source, value));
         let last_is_open = ending.open().len() > depth;
-        let last_ends_value = match items.last() {
-            Some(Value::Object(_, span)) if ending.has_failed() && !last_is_open => {
-                !is_followed_by_item(cx, span.end())?
-            }
-            _ => !ending.has_failed(),
-        };
-        let list = List { items, depth, last_is_open, last_ends_value };
+        let list = List { items, depth, last_is_open };
         if self.call.is_unmarked && cx.source.peek(self.call.body)? == b'[' {
             return Ok(Some(self.quoted_calls(cx, items, ending, end)));
         }
@@ -117,7 +108,7 @@ impl JsonCallReader {
         let are_known = |items: &Vec<Value>| items.iter().all(|item| Envelope::of(cx, item).tool.is_some());
         let issue = match (ending, items.filter(are_known)) {
             (Ending::Whole, Some(items)) => {
-                let list = List { items: &items, depth: 1, last_is_open: false, last_ends_value: true };
+                let list = List { items: &items, depth: 1, last_is_open: false };
                 return self.calls_of(cx, list, ending, end);
             }
             (Ending::Failed { issue, .. }, _) if ending.ran_out() => issue.clone(),
@@ -136,7 +127,7 @@ impl JsonCallReader {
         for (index, item) in list.items.iter().enumerate() {
             let previous_end = calls.last().map_or(self.call.body, |call| call.span.end());
             let span = if let Value::Object(_, span) = item { *span } else { Span::new(previous_end, end) };
-            let ends_value = list.is_open(index) || index + 1 == list.items.len() && list.last_ends_value;
+            let ends_value = index + 1 == list.items.len();
             let (ending, end) = if ends_value { (ending, end) } else { (&Ending::Whole, span.end()) };
             let mut call = self.item_call(cx, origin_at(index, span.start()), item, ending, list.depth, end);
             call.closed |= !ends_value;
@@ -246,16 +237,5 @@ fn python_calls(cx: &Context, text: &[u16], span: Span) -> Option<Vec<Value>> {
     crate::schema::relocate(&mut value, span);
     let Value::Array(items) = value else { return None };
     let is_call = |item: &Value| matches!(item, Value::Object(members, _) if members.len() == 2);
-    (!items.is_empty() && items.iter().all(is_call) && source.bytes(source.all()).get(1) != Some(&b'{'))
-        .then_some(items)
-}
-
-/// Whether another call, or the end of the reply, follows an item of a list that is broken. Anything else may be the
-/// item's own, as in `[run(command="rm x"), confirm=True]`.
-fn is_followed_by_item(cx: &Context, end: usize) -> Scan<bool> {
-    let at = cx.source.skip_space(end)?;
-    let next = cx.place_after(cx.source.eat(at, ",")?.unwrap_or(at))?;
-    let name = cx.bare_name(next.at)?;
-    let sign = cx.source.peek(name.end())?;
-    Ok(next.is_byte(b"{") || !matches!(next.mark, Mark::Byte(_)) || sign == END || sign == b'(' && !name.is_empty())
+    (!items.is_empty() && items.iter().all(is_call)).then_some(items)
 }

@@ -20,7 +20,7 @@ const MAX_ENVELOPE_DEPTH: usize = 4;
 const MIN_QUOTE: usize = 40;
 
 /// The offset after the closing brackets, and the spaces among them, that follow `at`.
-pub(super) fn skip_closers(source: &Source, at: usize) -> Scan<usize> {
+fn skip_closers(source: &Source, at: usize) -> Scan<usize> {
     source.skip(at, |unit| is_space(unit) || u8::try_from(unit).is_ok_and(|byte| b")]}".contains(&byte)))
 }
 

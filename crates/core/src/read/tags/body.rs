@@ -3,13 +3,13 @@
 use super::next::{Closer, Inside, Next};
 use super::{State, Step, TagsReader};
 use crate::dialect::Mark;
-use crate::issue::{Code, Issue, Issues};
-use crate::read::json::{json_fault, skip_closers};
+use crate::issue::{Code, Issue};
+use crate::read::json::json_fault;
 use crate::read::mention::Prose;
 use crate::read::{Context, Rest};
 use crate::scan::json::{Grammar, JsonReader};
 use crate::scan::{Scan, Source, Span, is_name_unit};
-use crate::schema::{Entry, Raw, report_liberties, supply_closers};
+use crate::schema::{Entry, Raw, report_liberties};
 
 impl TagsReader {
     pub(super) fn begin_body(&mut self, cx: &Context, at: usize) -> Scan<()> {
@@ -32,28 +32,20 @@ impl TagsReader {
         let source = cx.source;
         let State::Json { reader, is_fenced } = &mut self.state else { return Ok(None) };
         let outcome = reader.outcome(source)?;
-        let json_end = if outcome.is_ok() { reader.position() } else { skip_closers(source, reader.position())? };
-        let end =
-            if *is_fenced { source.eat(source.skip_space(json_end)?, "```")?.unwrap_or(json_end) } else { json_end };
+        let end = reader.position();
+        let end = if *is_fenced { source.eat(source.skip_space(end)?, "```")?.unwrap_or(end) } else { end };
         // Signs that stand for the end of the opening tag: `<function=read_file({…})>`, or `}></function>`.
         let tag_end = source.up_to(end + 2).skip(end, |unit| matches!(unit, 0x29 | 0x3E))?;
-        let has_end_marker = outcome.is_err() && Inside::call(cx, &self.element).next(end)?.is_end_marker();
         let State::Json { mut reader, .. } = std::mem::replace(&mut self.state, State::Between) else {
             return Ok(None);
         };
         let span = Span::new(self.values.at, end);
         self.json = reader.take_value();
         if let Err(error) = outcome {
-            let Some((json, issue)) = has_end_marker.then(|| supply_closers(source, &mut reader, json_end)).flatten()
-            else {
-                (self.json, self.values.at, self.values.reach) =
-                    (reader.take_partial(), reader.position(), error.span.end());
-                let (issue, rest) = json_fault(cx, error, self.element.rest());
-                return Ok(Some(self.fail(cx, issue, rest)));
-            };
-            let is_doubtful = cx.typer(Issues::default()).bracket_fits_inside(cx.schema(self.element.tool), &json);
-            self.report(if is_doubtful { Issue::new(Code::AmbiguousBracket, span) } else { issue });
-            self.json = Some(json);
+            (self.json, self.values.at, self.values.reach) =
+                (reader.take_partial(), reader.position(), error.span.end());
+            let (issue, rest) = json_fault(cx, error, self.element.rest());
+            return Ok(Some(self.fail(cx, issue, rest)));
         }
         report_liberties(source, &reader, span, &mut self.values.issues);
         if tag_end > end {

@@ -1,6 +1,6 @@
 //! What comes next inside an element. Both the step between arguments and the end of a value depend on it.
 
-use crate::dialect::{ArgumentTag, Mark, Naming, Opening, Place, Position, Role, Wrapper};
+use crate::dialect::{ArgumentTag, Mark, Naming, Place, Position, Role, Wrapper};
 use crate::issue::Code;
 use crate::read::{Context, Rest};
 use crate::scan::{END, Head, MAX_NAME, Scan, Source, Span, Tag, TagKind, is_space};
@@ -205,13 +205,11 @@ impl<'a> Inside<'a> {
             return Ok(Next::Closer(Closer::Half(span)));
         }
         // Had more text come, these would have waited for it.
-        let unfinished = source.as_partial();
-        let lexer = cx.over(&unfinished);
         let is_cut = source.is_complete()
-            && matches!(source.peek(place.at)?, b'<' | b']')
-            && lexer.place(place.at).map_or(true, |again| {
-                again.head().is_some_and(|head| lexer.finish_tag(head).is_err() || lexer.argument(&again).is_err())
-            });
+            && place.head().map_or_else(
+                || cx.over(&source.as_partial()).place(place.at).is_err(),
+                |head| cx.ends_in_tag(place, head),
+            );
         Ok(if is_cut { Next::CutTag(place.at) } else { Next::Loose(place.at) })
     }
 
@@ -244,9 +242,7 @@ impl<'a> Inside<'a> {
                 Some(Next::Skip(tag.span, Some(Code::DoubledTag)))
             }
             // Such a tag has lost its slash or its name, and is no argument.
-            () if is_doubled || place.is_shared_by_values() || place.opens(Role::CallTag) && self.is_own(head.name) => {
-                None
-            }
+            () if place.is_shared_by_values() || self.is_own(head.name) => None,
             () => Some(Next::Argument(ArgumentTag::plain(head, tag))),
         })
     }
@@ -267,9 +263,7 @@ impl<'a> Inside<'a> {
             }
             () if is_own => Next::Closer(Closer::Own(tag)),
             () if self.closes_outer(place)? => Next::OuterCloser,
-            () if place.ends_a_call() || cx.is_same_name(head.name, element.name) => {
-                Next::Closer(Closer::Foreign(tag.span))
-            }
+            () if place.ends_a_call() => Next::Closer(Closer::Foreign(tag.span)),
             () if element.naming == Naming::Word && !element.has_body && place.is_shared_by_values() => {
                 Next::Skip(tag.span, Some(Code::StrayClosingTag))
             }
@@ -281,15 +275,6 @@ impl<'a> Inside<'a> {
 
     /// Whether another call or a marker starts here. Inside a call, an unlisted element is an argument.
     fn is_boundary(&self, place: &Place) -> Scan<bool> {
-        Ok(self.cx.opening(place, &Position::default())?.is_some() || self.opens_wrapper(place)?)
-    }
-
-    pub fn starts_call(&self, place: &Place) -> Scan<bool> {
-        let opening = self.cx.opening(place, &Position::default())?;
-        Ok(matches!(opening, Some(Opening::Tags(..) | Opening::Header(..))) || self.opens_wrapper(place)?)
-    }
-
-    fn opens_wrapper(&self, place: &Place) -> Scan<bool> {
-        Ok(self.cx.wrapper(place)?.is_some_and(|wrapper| wrapper.explicit))
+        Ok(self.cx.opening(place, &Position::default())?.is_some() || self.cx.starts_call(place)?)
     }
 }

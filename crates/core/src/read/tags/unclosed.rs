@@ -6,7 +6,7 @@
 use super::closer::OpenValue;
 use super::next::{Inside, Next, half_closer};
 use super::remains::{closer_without_its_end, ends_in_remains};
-use super::value::{Ending, Values, holds_children};
+use super::value::{Ending, Values};
 use crate::dialect::{ArgumentTag, Form, Mark, Place, Role};
 use crate::issue::{Code, Issue};
 use crate::read::{Context, Finish, Rest};
@@ -69,8 +69,8 @@ impl Values {
 
     /// Ends the value at `end`, or at the `stray` closing tag before that.
     ///
-    /// `false` for what is never closed for the model: an empty value, an unknown argument, or a value that ends in
-    /// the remains of a tag.
+    /// `false` for what is never closed for the model: an empty value, an unknown argument, a value that ends in the
+    /// remains of a tag, or one whose tags are several tokens, of which any may be left.
     fn end_at(&mut self, inside: &Inside, value: &OpenValue, end: usize, stray: Option<Span>) -> bool {
         let source = inside.cx.source;
         let (name, closer) = (source.units(value.tag.name), value.closer_text(inside.cx));
@@ -78,8 +78,9 @@ impl Values {
         let content = Span::new(value.start(), stray.map_or(end, Span::start));
         let trimmed = source.trim(content);
         if trimmed.is_empty()
+            || inside.cx.has_brackets(&value.tag.head)
             || !inside.is_free && !inside.declares(value.tag.name)
-            || !holds_children(inside.cx, trimmed) && ends_in_remains(source, trimmed, &closer)
+            || ends_in_remains(source, trimmed, &closer)
         {
             return false;
         }
@@ -175,7 +176,7 @@ impl Search<'_> {
             Next::Boundary(_) if place.closes(Role::Reasoning) && source.starts_line(at) => {
                 return in_doubt(Code::AmbiguousValueEnd);
             }
-            Next::Boundary(_) if head.is_some() && inside.starts_call(place)? => return in_doubt(Code::MarkupInValue),
+            Next::Boundary(_) if head.is_some() && cx.starts_call(place)? => return in_doubt(Code::MarkupInValue),
             _ if inside.children.is_none() && half_closer(source, at)?.is_some() => return Ok(Some(End::OfReply)),
             _ => {}
         }
@@ -238,7 +239,7 @@ impl Search<'_> {
             {
                 false
             }
-            Some(tag) => source.starts_line(at) || cx.has_brackets(&tag.head),
+            Some(_) => source.starts_line(at),
             None => source.starts_line(at) || ends_reply(cx, at)?,
         };
         // In a free object, nothing tells a tag in the value from the member after it.

@@ -146,7 +146,7 @@ impl Values {
         {
             let after = cx.place_after(tag.span.end()).ok()?;
             let after = if after.ends_a_call() { cx.place_after(cx.span(&after).ok()??.end()).ok()? } else { after };
-            if after.at < content.end() && inside.starts_call(&after) == Ok(true) {
+            if after.at < content.end() && cx.starts_call(&after) == Ok(true) {
                 return Some(Issue::new(Code::MarkupInValue, tag.span));
             }
         }
@@ -236,7 +236,7 @@ impl Values {
 }
 
 /// Whether `content` starts with a tag in a dialect's own brackets. Its markup is then checked as child elements.
-pub(super) fn holds_children(cx: &Context, content: Span) -> bool {
+fn holds_children(cx: &Context, content: Span) -> bool {
     let source = cx.source.up_to(content.end());
     let first = cx.over(&source).place_after(content.start()).ok().and_then(|place| place.head());
     first.is_some_and(|head| !head.closing && cx.has_brackets(&head))
