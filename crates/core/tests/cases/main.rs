@@ -1,10 +1,12 @@
 //! Runs every case of `cases/`: the policy holds, streaming changes nothing, and any other change of behaviour is a
 //! diff in `snapshots/`. `INSTA_UPDATE=always cargo test --test cases` records one.
 
+mod events;
 mod load;
 mod reading;
 mod soup;
 
+use events::Timeline;
 use load::{Case, case_files};
 use reading::Reading;
 use serde_json::Value as Json;
@@ -21,14 +23,23 @@ fn lines_when_whole(case: &Case) -> String {
     read_whole(case, |reading: &Reading| reading.lines())
 }
 
-fn lines_when_streamed(case: &Case) -> String {
-    let mut stream = Stream::new(&case.parser);
-    for &unit in &case.input {
+/// The reply unit by unit: its lines, and the timeline of its events.
+fn read_streamed(case: &Case) -> (String, Timeline) {
+    let (mut stream, mut timeline) = (Stream::new(&case.parser), Timeline::default());
+    for (at, &unit) in case.input.iter().enumerate() {
         stream.buffer.append(|units| units.push(unit));
         stream.advance(&case.parser);
+        stream.events().1.for_each(|event| timeline.add(at, &event));
     }
-    let (buffer, _, reply) = stream.finish(&case.parser, case.finish);
-    Reading { parser: &case.parser, source: buffer.source(), reply }.lines()
+    let (buffer, events, reply) = stream.finish(&case.parser, case.finish);
+    for event in &events {
+        timeline.add(case.input.len(), event);
+    }
+    (Reading { parser: &case.parser, source: buffer.source(), reply }.lines(), timeline)
+}
+
+fn lines_when_streamed(case: &Case) -> String {
+    read_streamed(case).0
 }
 
 /// Equality as in JavaScript, where `1.0` is `1`.
@@ -83,8 +94,8 @@ fn every_case_reads_alike_when_streamed_by_single_units() {
 #[test]
 fn every_case_reads_as_recorded() {
     for file in case_files() {
-        let entries: Vec<_> =
-            file.cases.iter().map(|case| format!("{}: {}", case.id, lines_when_whole(case))).collect();
+        let entry = |case: &Case| format!("{}: {}\n  events{}", case.id, lines_when_whole(case), read_streamed(case).1);
+        let entries: Vec<_> = file.cases.iter().map(entry).collect();
         insta::with_settings!({ snapshot_path => "../snapshots", prepend_module_to_snapshot => false, omit_expression => true }, {
             insta::assert_snapshot!(file.name, entries.join("\n"));
         });
