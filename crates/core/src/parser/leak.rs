@@ -7,8 +7,11 @@ use std::sync::LazyLock;
 use crate::dialect::{Lexer, Mark, Place, Role};
 use crate::issue::{Code, Issue};
 use crate::scan::{Buffer, MAX_NAME, Member, Source, Span, TagKind, Value, is_bar, is_name_unit, utf16};
-use crate::schema::{Tool, same_name};
+use crate::schema::{Tool, may_hold_name, same_name};
 use crate::vocabulary::QUOTE_TOKENS;
+
+/// Looking for this many names in a value costs as much as lexing it.
+const FEW_NAMES: usize = 16;
 
 /// The first argument that holds leaked markup, in a call of the tool `name`.
 pub(super) fn find_leak(lexer: &Lexer, tool: &Tool, name: &[u16], arguments: &[Member]) -> Option<Issue> {
@@ -19,7 +22,8 @@ pub(super) fn find_leak(lexer: &Lexer, tool: &Tool, name: &[u16], arguments: &[M
     let given: HashSet<_> =
         arguments.iter().filter_map(|member| Some(tool.argument(member.key.units(lexer.source))?.name)).collect();
     let lacks = |name: &[u16]| tool.argument(name).is_some_and(|argument| !given.contains(argument.name));
-    let call = Search { lexer, name, lacks: &lacks, is_full: given.len() == tool.argument_names().count() };
+    let absent = tool.argument_spellings().filter(|name| lacks(name)).take(FEW_NAMES).collect();
+    let call = Search { lexer, name, lacks: &lacks, absent };
     let member = arguments.iter().find(|member| call.in_member(member))?;
     let argument = tool.argument(member.key.units(lexer.source)).map(|argument| argument.name.into());
     Some(Issue { argument, ..Issue::new(Code::LeakedMarkup, member.span) })
@@ -29,8 +33,8 @@ struct Search<'a> {
     lexer: &'a Lexer<'a>,
     name: &'a [u16],
     lacks: &'a dyn Fn(&[u16]) -> bool,
-    /// No argument is absent, so only the end of a value needs a look.
-    is_full: bool,
+    /// The first few names that it lacks.
+    absent: Vec<&'a [u16]>,
 }
 
 impl Search<'_> {
@@ -49,7 +53,10 @@ impl Search<'_> {
             Value::String(text) => {
                 let text = text.units(self.lexer.source);
                 let leaks = |text| self.lexed(text, |lexer| self.in_text(lexer, key));
-                (!self.is_full || leaks(&text[text.len().saturating_sub(MAX_NAME)..])) && leaks(text)
+                // Unless it names an absent argument, only the end of a value needs a look.
+                let may_name_absent =
+                    self.absent.len() == FEW_NAMES || self.absent.iter().any(|name| may_hold_name(text, name));
+                (may_name_absent || leaks(&text[text.len().saturating_sub(MAX_NAME)..])) && leaks(text)
             }
             _ => false,
         }
@@ -99,7 +106,7 @@ impl Search<'_> {
 
     /// `<parameter=limit`, `<arg_key>limit` or, after the value's own closer, `<limit>`.
     fn opens_absent(&self, source: &Source, place: &Place, follows_stray: bool) -> bool {
-        let Some(head) = place.head().filter(|head| !head.closing && !self.is_full) else { return false };
+        let Some(head) = place.head().filter(|head| !head.closing) else { return false };
         let is_labelled = is_marker(place) && (place.opens(Role::ArgumentTag) || place.opens(Role::ArgumentKey));
         is_labelled && first_word(source, head.name.end()).is_some_and(self.lacks)
             || (follows_stray || head.marked) && (self.lacks)(source.units(head.name))

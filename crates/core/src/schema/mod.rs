@@ -17,7 +17,7 @@ mod typing;
 
 pub use choices::canonical;
 pub use likeness::looks_like;
-pub use names::{NameTable, same_name};
+pub use names::{NameTable, may_hold_name, same_name};
 pub use outline::Outline;
 pub use tools::{Argument, Tool, ToolSpec, Tools};
 pub use typing::{

@@ -63,6 +63,15 @@ pub fn same_name(a: &[u16], b: &[u16]) -> bool {
     a == b || same_letters(a, b)
 }
 
+/// Whether `text` may hold `name` in some spelling, told by its first three letters. The loop is vectorised.
+pub fn may_hold_name(text: &[u16], name: &[u16]) -> bool {
+    let is_letter = |unit: &u16| u8::try_from(*unit).is_ok_and(|byte| byte.is_ascii_lowercase());
+    let Some(&[a, b, c]) = name.first_chunk().filter(|start| start.iter().all(is_letter)) else { return true };
+    let from = |at: usize| text.get(at..).unwrap_or_default();
+    let differences = text.iter().zip(from(1)).zip(from(2)).map(|((x, y), z)| (x ^ a) | (y ^ b) | (z ^ c));
+    differences.fold(0, |found, difference| found | u16::from(difference & !0x20 == 0)) != 0
+}
+
 fn same_letters(a: &[u16], b: &[u16]) -> bool {
     let (mut in_a, mut in_b) = (0, 0);
     while in_a < a.len() && in_b < b.len() {

@@ -93,6 +93,11 @@ impl Tool {
         self.names.names()
     }
 
+    /// The arguments' names and their aliases.
+    pub fn argument_spellings(&self) -> impl Iterator<Item = &[u16]> {
+        self.names.spellings()
+    }
+
     pub fn only_required(&self) -> Option<&[u16]> {
         self.only_required.map(|index| self.names.name(index))
     }
