@@ -53,7 +53,7 @@ struct Budget {
 }
 
 impl Budget {
-    const READINGS: usize = 8;
+    const READINGS: usize = 4;
     const ALLOWANCE: usize = 1 << 20;
     /// What a step that does not move on costs, in units.
     const STEP: usize = 8;
@@ -74,13 +74,15 @@ pub struct Machine {
     group: Option<Group>,
     never_closed: NeverClosed,
     budget: Budget,
+    /// How many calls the groups that have ended held, whatever became of them.
+    calls_read: usize,
 }
 
 impl Machine {
     #[inline]
     pub fn new(starts_in_reasoning: bool, has_events: bool) -> Self {
         let finder = Finder::new(starts_in_reasoning, has_events);
-        Self { finder, group: None, never_closed: NeverClosed::default(), budget: Budget::default() }
+        Self { finder, group: None, never_closed: NeverClosed::default(), budget: Budget::default(), calls_read: 0 }
     }
 
     /// The offset before which nothing is read again.
@@ -129,7 +131,7 @@ impl Machine {
 
     /// Before they are accepted, so that no more than the limit are.
     fn has_too_many_calls(&self) -> bool {
-        self.group.as_ref().is_some_and(|group| self.finder.verdict.count() + group.calls.len() > MAX_CALLS)
+        self.group.as_ref().is_some_and(|group| self.calls_read + group.calls.len() > MAX_CALLS)
     }
 
     /// How far the step looked, or `None` once there is no more text.
@@ -138,6 +140,7 @@ impl Machine {
         match &mut self.group {
             None => self.finder.step(cx, stops, &mut self.group),
             Some(group) if group.has_ended() => {
+                self.calls_read += group.calls.len();
                 self.finder.end_group(cx, group);
                 self.group = None;
                 Ok(Some(self.finder.at))

@@ -99,11 +99,6 @@ impl Verdict {
         &self.held
     }
 
-    /// How many calls it keeps, of any kind.
-    pub fn count(&self) -> usize {
-        self.calls.len() + self.held.len() + self.quoted.len()
-    }
-
     pub fn has_calls(&self) -> bool {
         !self.calls.is_empty()
     }

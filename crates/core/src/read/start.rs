@@ -5,7 +5,7 @@ use super::mention::is_code;
 use super::tags::{NeverClosed, TagsReader};
 use super::unreadable::unreadable;
 use super::{Context, Origin, Preview, Read};
-use crate::dialect::{Closing, Mark, Marker, Markup, Naming, Opening, Place, Position, Role, Rows, Wrapper};
+use crate::dialect::{Closing, Mark, Marker, Markup, Naming, Opening, Place, Position, Rows, Wrapper};
 use crate::issue::{Code, Issue, Issues};
 use crate::scan::{END, MAX_NAME, Scan, Span};
 
@@ -68,14 +68,6 @@ pub enum Start {
 #[inline]
 pub fn may_start(cx: &Context, place: &Place, around: Surroundings) -> Scan<bool> {
     let source = cx.source;
-    // Of `>>>>>`, as of `[[[`, only the end opens anything.
-    if let Mark::Token(end) = place.mark
-        && place.is(Role::Everyday)
-        && source.unit(end)? == source.unit(place.at)?
-        && source.unit(end)? == source.unit(end - 1)?
-    {
-        return Ok(false);
-    }
     // Inside a line, no value starts as `{<` or `[{[` does.
     if around.in_sentence && place.is_byte(b"[{") {
         let inside = source.eat(place.at, "[{")?.unwrap_or(place.at + 1);
@@ -89,7 +81,6 @@ pub fn may_start(cx: &Context, place: &Place, around: Surroundings) -> Scan<bool
     }
     Ok(match place.mark {
         Mark::Tag(head) => cx.options.unlisted_tools || head.marked || cx.is_tool(head.name),
-        Mark::Byte(bracket @ (b'[' | b'{')) if source.peek(place.at + 1)? == bracket => false,
         Mark::Byte(b'[') if around.in_sentence => {
             let name = cx.bare_name(source.skip_space(place.at + 1)?)?;
             name.is_empty() || cx.is_tool(name)

@@ -23,9 +23,11 @@ fn resembles(written: &[u16], name: &[u16]) -> bool {
 /// Whether this many letters added, dropped, changed or swapped make `b` of `a`.
 fn is_within(a: &[u16], b: &[u16], edits: usize) -> bool {
     // Most names are told apart by their lengths or their letters, at a fraction of the cost.
-    let letters = |name: &[u16]| name.iter().fold(0_u32, |set, unit| set | 1 << (unit % 32));
+    let letters = |name: &[u16]| name.iter().fold(0_u128, |set, unit| set | 1 << (unit % 128));
+    let lacks_few = |a, b| (letters(a) & !letters(b)).count_ones() as usize <= edits;
     a.len().abs_diff(b.len()) <= edits
-        && (letters(a) ^ letters(b)).count_ones() as usize <= 2 * edits
+        && lacks_few(a, b)
+        && lacks_few(b, a)
         && strsim::generic_damerau_levenshtein(a, b) <= edits
 }
 

@@ -21,7 +21,7 @@ use crate::issue::{Code, Issue};
 use crate::read::{Context, Site, Stand, Start, Surroundings, may_start, start};
 use crate::scan::{Scan, Span, is_space};
 use code::Fence;
-use skim::is_plain_bracket;
+use skim::{is_inside_run, is_plain_bracket};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Zone {
@@ -279,6 +279,10 @@ impl Finder {
             let last = self.verdict.calls().len().checked_sub(1);
             self.verdict.withdraw(last.map(|index| Doubt { index, issue: issue.clone() }));
             self.refuse(cx, issue, None);
+        }
+        if is_inside_run(cx, place)? {
+            self.pass_prose(place.at + 1);
+            return Ok(());
         }
         if !place.is_ordinary() && self.end_reasoning(cx, place)? {
             return Ok(());

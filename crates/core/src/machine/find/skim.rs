@@ -1,7 +1,7 @@
 //! Passes over whole lines of prose, which is what most replies are. Only a fence or a call outlives its line.
 
 use super::{Finder, Line, Zone};
-use crate::dialect::{Mark, Place};
+use crate::dialect::{Mark, Place, Role};
 use crate::machine::Stops;
 use crate::read::Context;
 use crate::scan::{Scan, Span};
@@ -94,4 +94,15 @@ pub(super) fn is_plain_bracket(cx: &Context, at: usize) -> Scan<bool> {
             }
             _ => false,
         })
+}
+
+/// Of `<<<`, `[[[` or `>>>>>`, only the end opens anything.
+#[inline]
+pub(super) fn is_inside_run(cx: &Context, place: &Place) -> Scan<bool> {
+    let end = match place.mark {
+        Mark::Byte(b'<' | b'[' | b'{') => place.at + 1,
+        Mark::Token(end) if place.is(Role::Everyday) && cx.source.unit(end - 1)? == cx.source.unit(place.at)? => end,
+        _ => return Ok(false),
+    };
+    Ok(cx.source.unit(end)? == cx.source.unit(place.at)?)
 }
