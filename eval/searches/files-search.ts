@@ -33,6 +33,11 @@ function endsCallEarly(value: string, dialect: string): boolean {
   return dialect === 'qwen3-coder' && /^(?:(?!<parameter=).)*<\/parameter>/s.test(value)
 }
 
+/** `</parameter>⏎<parameter=x>` in a value makes a sound call with one more argument. */
+function splitsValue(value: string, dialect: string): boolean {
+  return ['qwen3-coder', 'invoke'].includes(dialect) && /^(?:(?!<parameter).)*<\/parameter>\s*<parameter/s.test(value)
+}
+
 const STYLES: Record<string, Record<string, Style>> = {
   'well formed': { ...WRITERS, 'tight xml': xml((_, value) => value) },
   'closer forgotten': { xml: withCloser('xml', () => ''), 'qwen3-coder': withCloser('qwen3-coder', () => '') },
@@ -95,6 +100,7 @@ class Search {
       for (const [damage, styles] of Object.entries(STYLES)) {
         for (const [name, write] of Object.entries(styles)) {
           if (damage.startsWith('closer') && endsCallEarly(call.args[key] as string, name)) continue
+          if (splitsValue(call.args[key] as string, name)) continue
           const meant = random.chance(30) ? [call, random.pick(LATER_CALLS)] : [call]
           const reply = textOf([amongProse(write(meant, key), random)])
           this.#read(`${damage}, ${kind}, ${name}`, sample, reply, STOP, (result) => judge(result, meant))

@@ -5,7 +5,8 @@ use super::words::words;
 use crate::dialect::{Closing, Mark, Opening, Place, Position, Role, Wrapper};
 use crate::issue::{Code, Issue};
 use crate::read::{
-    Call, Context, Marking, NeverClosed, NoCall, Read, Reader, Rest, Start, Surroundings, half_closer, start,
+    Call, Context, Marking, NeverClosed, NoCall, Read, Reader, Rest, Start, Surroundings, ends_string, half_closer,
+    start,
 };
 use crate::scan::{Scan, Span, utf16};
 
@@ -247,7 +248,8 @@ impl Group {
                 &place,
                 place.head().is_some_and(|head| head.closing && cx.is_same_name(head.name, own_name)),
             )?;
-            if own_closer.is_some() || place.is(Role::Section) || self.own_closer(cx, &place)?.is_some() {
+            let closer = own_closer.or(self.own_closer(cx, &place)?.map(|(_, closer)| closer));
+            if closer.map_or(Ok(place.is(Role::Section)), |closer| ends_string(source, closer).map(|ends| !ends))? {
                 (self.at, self.phase) = (own_closer.map_or(self.at, Span::end), Phase::AfterCall);
                 return Ok(());
             }

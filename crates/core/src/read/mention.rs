@@ -76,6 +76,11 @@ impl Wording {
     }
 }
 
+/// Whether a quote follows the marker, as in `stop = ["</tool_call>"]`. It is then part of a value, and closes nothing.
+pub fn ends_string(source: &Source, marker: Span) -> Scan<bool> {
+    Ok(matches!(source.peek(marker.end())?, b'"' | b'\'' | b'\\'))
+}
+
 /// Whether the prose that ends at `end` ends a sentence.
 pub fn ends_sentence(source: &Source, end: usize) -> bool {
     let last = source.units(Span::new(0, end)).last().and_then(|&unit| char::from_u32(unit.into()));

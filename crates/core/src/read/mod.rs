@@ -15,7 +15,7 @@ mod unreadable;
 pub use call::{Call, Marking, NoCall, Origin, Read, Rest, Site, Stand};
 pub use context::{Context, Finish};
 pub use layout::Layout;
-pub use mention::{Wording, ends_sentence};
+pub use mention::{Wording, ends_sentence, ends_string};
 pub use options::{Options, Unmarked};
 pub use preview::{JsonWalk, Preview, Step};
 pub use start::{Reader, Start, Surroundings, may_start, start};

@@ -4,7 +4,7 @@ mod assemble;
 pub mod envelope;
 mod list;
 
-use super::{Call, Context, NoCall, Origin, Preview, Read, Rest};
+use super::{Call, Context, NoCall, Origin, Preview, Read, Rest, ends_string};
 use crate::dialect::{Closing, JsonOpening};
 use crate::issue::{Code, Issue};
 use crate::scan::json::{Frame, JsonError, JsonErrorKind, JsonReader};
@@ -161,9 +161,8 @@ impl JsonCallReader {
     ) -> Scan<(Option<Value>, Ending)> {
         let place = cx.place_after(closer.unwrap_or(end))?;
         let marker = self.origin.outer.map(|outer| cx.closer_of(&outer, &place)).transpose()?.flatten();
-        // In `stop = ["</tool_call>"]`, the marker is inside a string whose quotes are not escaped.
         if let Some(marker) = marker
-            && !matches!(cx.source.peek(marker.end())?, b'"' | b'\'' | b'\\')
+            && !ends_string(cx.source, marker)?
             && let Some((value, issue)) = supply_closers(cx.source, &mut self.reader, end)
         {
             return Ok((Some(value), Ending::Supplied(issue)));

@@ -91,7 +91,8 @@ pub(super) fn unread_children(source: &Source, value: &Value, token: &str) -> Op
         Value::Array(items) => items.iter().find_map(|item| unread_children(source, item, token)),
         Value::Object(members, _) => members.iter().find_map(|member| unread_children(source, &member.value, token)),
         Value::String(Text::Span(span)) => {
-            let is_quoted = source.shadow()[..span.start()].ends_with(CDATA.as_bytes());
+            let before = &source.shadow()[..span.start()];
+            let is_quoted = before.ends_with(CDATA.as_bytes()) || before.ends_with(b"\"");
             let text = source.bytes(*span).trim_ascii();
             let is_markup = (text.ends_with(b">") || text.ends_with(token.as_bytes()))
                 && source.up_to(span.end()).find_literal(span.start(), token).is_some();

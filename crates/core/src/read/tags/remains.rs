@@ -1,6 +1,6 @@
 //! What a model leaves at the end of a value when it fails to write the closing tag.
 
-use crate::scan::{Source, Span};
+use crate::scan::{Source, Span, utf16};
 
 /// Where `content` ends in `closer` less its `>`.
 pub(super) fn closer_without_its_end(source: &Source, content: Span, closer: &[u16]) -> Option<Span> {
@@ -13,11 +13,16 @@ pub(super) fn closer_without_its_end(source: &Source, content: Span, closer: &[u
 pub(super) fn ends_in_remains(source: &Source, text: Span, closer: &[u16]) -> bool {
     const MAX_EDITS: usize = 2;
     let source = source.up_to(text.end());
+    // A closer of several tokens, such as `<|close|>argument<|sep|>`, leaves some of them behind when damaged.
+    let is_tokens = closer.first() != Some(&0x3C) || closer.ends_with(&utf16("|>"));
+    let holds = |bracket: &&str| source.find_literal(text.start(), bracket).is_some();
+    if is_tokens && ["<|", "|>", "[>", "]<"].iter().any(holds) {
+        return true;
+    }
     let line_start = memchr::memrchr(b'\n', source.bytes(text)).map_or(text.start(), |at| text.start() + at + 1);
     let line = source.bytes(Span::new(line_start, text.end()));
     let is_whole_tag = |at: usize| source.tag(at).is_ok_and(|tag| tag.is_some());
-    let is_unopened =
-        |end: &[u8], opener: &str| line.ends_with(end) && source.find_literal(text.start(), opener).is_none();
+    let is_unopened = |end: &[u8], opener: &str| line.ends_with(end) && !holds(&opener);
     // `[/path]`, `&lt;/path&gt;` or `<\/path>`
     let near_end = &source.units(text)[text.len().saturating_sub(closer.len() + 4)..];
     let name = &closer[2..closer.len() - 1];

@@ -6,7 +6,7 @@
 use super::closer::OpenValue;
 use super::next::{Inside, Next, half_closer};
 use super::remains::{closer_without_its_end, ends_in_remains};
-use super::value::{Ending, Values};
+use super::value::{Ending, Values, holds_children};
 use crate::dialect::{ArgumentTag, Form, Mark, Place, Role};
 use crate::issue::{Code, Issue};
 use crate::read::{Context, Finish, Rest};
@@ -69,8 +69,8 @@ impl Values {
 
     /// Ends the value at `end`, or at the `stray` closing tag before that.
     ///
-    /// `false` for what is never closed for the model: an empty value, an unknown argument, a value that ends in the
-    /// remains of a tag, or one whose tags are several tokens, of which any may be left.
+    /// `false` for what is never closed for the model: an empty value, an unknown argument, or a value that ends in
+    /// the remains of a tag.
     fn end_at(&mut self, inside: &Inside, value: &OpenValue, end: usize, stray: Option<Span>) -> bool {
         let source = inside.cx.source;
         let (name, closer) = (source.units(value.tag.name), value.closer_text(inside.cx));
@@ -78,9 +78,8 @@ impl Values {
         let content = Span::new(value.start(), stray.map_or(end, Span::start));
         let trimmed = source.trim(content);
         if trimmed.is_empty()
-            || inside.cx.has_brackets(&value.tag.head)
             || !inside.is_free && !inside.declares(value.tag.name)
-            || ends_in_remains(source, trimmed, &closer)
+            || !holds_children(inside.cx, trimmed) && ends_in_remains(source, trimmed, &closer)
         {
             return false;
         }
@@ -232,6 +231,8 @@ impl Search<'_> {
             Some(tag) if source.bytes(tag.head.name).contains(&b':') => {
                 cx.is_same_name(tag.head.name, self.value.tag.head.name)
             }
+            // `<parameter=command>` may be a line of the value, if the tool has no such argument.
+            Some(tag) if !self.inside.is_free && !self.inside.declares(tag.name) => false,
             // Rule 1. In `<args>⏎<file>⏎<path>`, the last tag is the child of an element that the value has opened.
             Some(tag)
                 if matches!(tag.form, Form::Plain(_))
@@ -239,7 +240,7 @@ impl Search<'_> {
             {
                 false
             }
-            Some(_) => source.starts_line(at),
+            Some(tag) => source.starts_line(at) || cx.has_brackets(&tag.head),
             None => source.starts_line(at) || ends_reply(cx, at)?,
         };
         // In a free object, nothing tells a tag in the value from the member after it.

@@ -236,7 +236,7 @@ impl Values {
 }
 
 /// Whether `content` starts with a tag in a dialect's own brackets. Its markup is then checked as child elements.
-fn holds_children(cx: &Context, content: Span) -> bool {
+pub(super) fn holds_children(cx: &Context, content: Span) -> bool {
     let source = cx.source.up_to(content.end());
     let first = cx.over(&source).place_after(content.start()).ok().and_then(|place| place.head());
     first.is_some_and(|head| !head.closing && cx.has_brackets(&head))
