@@ -225,7 +225,11 @@ describe('render and prompt', () => {
       for (const { name, description } of toolSets.coding)
         expect(prompt).toContain(`{"name":"${name}","description":"${description}"`)
       expect(parser.parse(prompt).calls).toEqual([])
-      const filled = prompt.replace(/\bTOOL\b/g, 'read_file').replaceAll('ARGUMENT', 'path')
+      const filled = prompt
+        .replace(/\bTOOL\b/g, 'read_file')
+        .replaceAll('ARGUMENT', 'path')
+        .replace('__FILL_IN_path__', 'value')
+        .replace(/__FILL_IN_\w+_line__/g, '1')
       const paragraphs = filled.split('\n\n')
       const upToCall = paragraphs.map((_, at) => parser.parse(paragraphs.slice(0, at + 1).join('\n\n')))
       expect(upToCall.find(({ outcome }) => outcome === 'call')?.calls).toMatchObject([

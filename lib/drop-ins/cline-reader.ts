@@ -4,12 +4,13 @@ import { aliasesAmong } from '../correction/aliases'
 import { isCutOff } from '../correction/issues'
 import type { ArgumentLayout, CallLayout } from '../parser/layout'
 import { ToolParser } from '../parser/tool-parser'
+import { placeholder } from '../parser/tools'
 import type { ParseOptions, ToolCall, ToolDefinition, ToolParserOptions } from '../parser/types'
 import { presets } from '../presets'
 import { part, setOwn } from '../tape'
 import { type AssistantMessageContent, type HostNames, textBlocks, type ToolUse, toolUse } from './blocks'
 import { clineNames, packNames } from './plain-blocks'
-import { type Fault, placeholder, type Reading, refuse } from './refusal'
+import { type Fault, type Reading, refuse } from './refusal'
 
 /** The part of JSON Schema that the preset uses. */
 interface Schema {

@@ -26,10 +26,6 @@ export interface Fault {
 
 type Place = Pick<ToolCall, 'name' | 'start' | 'end'> & Partial<Pick<ToolCall, 'dialect'>>
 
-export function placeholder(argument: string): string {
-  return `__FILL_IN_${argument}__`
-}
-
 /** Without a finish reason, `<insert_asset><assetId>5150</assetId>` may have lost its next argument to a cut. */
 export function mayBeCut(tool: string, argument: string): Fault {
   return {

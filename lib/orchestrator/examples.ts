@@ -1,6 +1,7 @@
 // What guidance shows the model of a refused call.
 
-import { placeholder, wordsOf } from '../drop-ins/refusal'
+import { wordsOf } from '../drop-ins/refusal'
+import { placeholder } from '../parser/tools'
 import type { ToolCall, XmlIssue } from '../parser/types'
 import { type Schema, signatures } from './signatures'
 

@@ -1,4 +1,4 @@
-import type { PlainTool } from './tools'
+import { optionalArguments, placeholder, type PlainTool, requiredArguments } from './tools'
 
 /** Writes a call without checking it. */
 export type Sketch = (name: string, args: Record<string, unknown>) => string
@@ -25,32 +25,56 @@ export function toolsPrompt(tools: readonly PlainTool[], sketch: Sketch): string
   const definitions = tools.map(({ name, description, schema }) =>
     JSON.stringify({ name, description, parameters: JSON.parse(schema) as unknown }),
   )
-  const hasTags = sketch('TOOL', {}).includes('<')
+  const isPlainXml = sketch('TOOL', {}).startsWith('<TOOL>')
   return [
     '# Tools',
     'You can call these tools. Each line gives one, with the JSON Schema of its arguments.',
     definitions.join('\n'),
-    `If the request needs a tool, reply with only the call. Write it in this form${hasTags ? ', with its tags' : ''}:`,
-    formOf(sketch),
+    ...(isPlainXml ? formsOfEach(tools, sketch) : generalForm(sketch)),
     'Use only values that you were given. If a call needs the result of another, wait for that result.',
   ].join('\n\n')
 }
 
 /** Small models copy a real tool's example. This one names no tool, so a copy of it cannot run. */
-function formOf(sketch: Sketch): string {
+function generalForm(sketch: Sketch): string[] {
   const body = bodyOf(sketch)
+  const hasTags = sketch('TOOL', {}).includes('<')
+  const lead = `If the request needs a tool, reply with only the call. Write it in this form${hasTags ? ', with its tags' : ''}:`
   // Every model knows JSON, and rules about it only drew a small one away from the request.
-  if (body === 'json') return sketch('TOOL', { ARGUMENT: 'value' })
+  if (body === 'json') return [lead, sketch('TOOL', { ARGUMENT: 'value' })]
 
-  const isPlainXml = sketch('TOOL', {}).startsWith('<TOOL>')
-  // In plain XML a small model writes an object as tags even when it is shown JSON, and then invents `<key>` and `<value>`.
-  const object = isPlainXml ? '<Color>red</Color>\n<Size>2</Size>' : { Color: 'red', Size: 2 }
-  const rules = [
+  const rules = listed(
     "Put the tool's name in place of TOOL, and give every required argument under its own name.",
     'LIST and OBJECT show how to write an argument that is an array or an object. Give only arguments that the tool has.',
-    ...(isPlainXml ? ["The outer tag is the tool's name, and each inner tag is one argument."] : []),
     RULES[body],
+  )
+  return [
+    lead,
+    sketch('TOOL', { ARGUMENT: 'value', LIST: ['first', 'second'], OBJECT: { Color: 'red', Size: 2 } }),
+    rules,
   ]
-  const form = sketch('TOOL', { ARGUMENT: 'value', LIST: ['first', 'second'], OBJECT: object })
-  return `${form}\n\n${rules.map((rule) => `- ${rule}`).join('\n')}`
+}
+
+/** Where the names are the tags, a small model takes `<TOOL>` for a real one. A copied mark is refused, and never runs. */
+function formsOfEach(tools: readonly PlainTool[], sketch: Sketch): string[] {
+  const formOf = (tool: PlainTool) => {
+    const { properties } = JSON.parse(tool.schema) as { properties?: Record<string, { type?: unknown } | null> }
+    const mark = (key: string) => (properties?.[key]?.type === 'array' ? [placeholder(key)] : placeholder(key))
+    const keys = [...requiredArguments(tool), ...optionalArguments(tool)].filter(isWord)
+    return sketch(tool.name, Object.fromEntries(keys.map((key) => [key, mark(key)])))
+  }
+  return [
+    'If the request needs a tool, reply with only its call, in tags. Put a real value in place of each FILL_IN mark:',
+    ...tools.filter(({ name }) => isWord(name)).map(formOf),
+    listed('Leave out an optional argument for which you have no value.', RULES.tags),
+  ]
+}
+
+/** Outside its JSON line, any other name could pass for an instruction. */
+function isWord(name: string): boolean {
+  return /^[^\s<>]{1,64}$/.test(name)
+}
+
+function listed(...rules: string[]): string {
+  return rules.map((rule) => `- ${rule}`).join('\n')
 }

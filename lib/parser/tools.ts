@@ -109,3 +109,8 @@ export function requiredArguments(tool: PlainTool): string[] {
 export function optionalArguments(tool: PlainTool): string[] {
   return argumentsOf(tool).optional
 }
+
+/** What stands for a value in an example. The core refuses a call that holds it. */
+export function placeholder(argument: string): string {
+  return `__FILL_IN_${argument}__`
+}
