@@ -107,10 +107,6 @@ impl Verdict {
         self.has_prose
     }
 
-    pub fn has_draft(&self) -> bool {
-        self.draft.is_some()
-    }
-
     /// Whether a call may yet turn out to be text, or reasoning to be a call.
     pub fn is_pending(&self) -> bool {
         self.decided < self.calls.len() || !self.held.is_empty()
@@ -181,7 +177,6 @@ impl Verdict {
     pub fn forget_from(&mut self, at: usize) {
         self.quoted.truncate(self.quoted.partition_point(|call| call.span.start() < at));
         self.held.clear();
-        self.draft.take_if(|draft| draft.call.span.start() >= at);
     }
 
     /// Changes what is known of where the last calls stand, from the offset `start` on.
@@ -235,9 +230,6 @@ impl Verdict {
             call.issues.push(issue.clone());
         }
         self.safe = index;
-        if index < self.decided {
-            self.insist();
-        }
     }
 
     /// No call so far can be quoted any more. A broken one was meant, whatever follows.
@@ -350,9 +342,7 @@ impl Verdict {
     /// The calls that run, the broken one after them, and the quoted ones.
     pub fn into_calls(mut self) -> (Vec<Call>, Option<Call>, Vec<Call>) {
         let broken = self.calls.drain(self.safe..).next();
-        if self.quoted.len() > 1 {
-            self.quoted.sort_by_cached_key(|call| call.span.start());
-        }
+        self.quoted.sort_by_cached_key(|call| call.span.start());
         (self.calls, broken, self.quoted)
     }
 }

@@ -23,7 +23,7 @@ impl Finder {
             {
                 // A call's opener may end the reasoning too.
                 self.leave_reasoning(if place.opens(Role::Wrapper) { Span::at(place.at) } else { closer });
-                if cx.is_call_token(place) && !self.verdict.has_draft() {
+                if cx.is_call_token(place) {
                     self.refuse(cx, Issue::new(Code::UnopenedCall, closer), None);
                 }
                 return Ok(true);

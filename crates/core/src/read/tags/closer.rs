@@ -114,8 +114,7 @@ impl OpenValue {
 
     /// Rule 5: `content` without the whitespace that is layout.
     pub fn unpad(&self, source: &Source, content: Span) -> Span {
-        let keeps_spaces = self.tag.head.marked || self.is_verbatim || !self.is_plain();
-        if self.keeps_breaks { content } else { source.unpad(content, keeps_spaces) }
+        if self.keeps_breaks { content } else { source.unpad(content, self.is_verbatim || !self.is_plain()) }
     }
 
     /// Moves `at` to the next closing tag that balances the value's opening tag, or to the end if there is none.

@@ -171,6 +171,9 @@ impl TagsReader {
                 (self.element.container, self.values.at) = (name, span.end());
             }
             Next::ContainerEnd(span) => return self.take(cx, Next::Container(span, None)),
+            Next::Skip(span, Some(Code::DoubledTag)) if span.start() > self.body && is_mention(span.start()) => {
+                return Ok(Some(self.mention()));
+            }
             Next::Skip(span, code) => {
                 self.values.issues.extend(code.map(|code| Issue::new(code, span).fix("")));
                 self.values.at = span.end();
@@ -181,10 +184,7 @@ impl TagsReader {
             }
             Next::Boundary(_) => return Ok(Some(self.close_for_model(cx, false))),
             Next::OuterCloser => return Ok(Some(self.close_for_model(cx, true))),
-            Next::CutTag(at) => {
-                let issue = Issue::new(cx.ended_early(Code::UnfinishedCall), Span::new(at, cx.source.len()));
-                return Ok(Some(self.fail(cx, issue, Rest::All)));
-            }
+            Next::CutTag(at) => return Ok(Some(self.cut_tag(cx, at))),
             Next::Loose(at) if !self.element.has_body => self.begin_body(cx, at)?,
             Next::Loose(at) => return self.loose_text(cx, at).map(Some),
         }
@@ -236,6 +236,19 @@ impl TagsReader {
             self.report(Issue::new(Code::UnclosedCall, Span::at(at)).fix(fix));
         }
         self.finish(cx, at, closed)
+    }
+
+    /// The example keeps a place for the argument that the tag was about to name.
+    fn cut_tag(&mut self, cx: &Context, at: usize) -> Read {
+        let span = Span::new(at, cx.source.len());
+        let name_start =
+            cx.source.bytes(span).iter().rposition(|byte| matches!(byte, b'<' | b'=' | b'"')).unwrap_or(0) + 1;
+        let written = &cx.source.units(span)[name_start..];
+        let is_absent = |name: &[u16]| self.values.entries.iter().all(|entry| entry.key.units(cx.source) != name);
+        let meant =
+            cx.schema(self.element.tool).argument_names().find(|name| name.starts_with(written) && is_absent(name));
+        self.values.entries.extend(meant.map(|name| Entry { key: name.into(), raw: Raw::Lost, span }));
+        self.fail(cx, Issue::new(cx.ended_early(Code::UnfinishedCall), span), Rest::All)
     }
 
     fn loose_text(&mut self, cx: &Context, at: usize) -> Scan<Read> {
