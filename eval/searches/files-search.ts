@@ -100,7 +100,7 @@ class Search {
       for (const [damage, styles] of Object.entries(STYLES)) {
         for (const [name, write] of Object.entries(styles)) {
           if (damage.startsWith('closer') && endsCallEarly(call.args[key] as string, name)) continue
-          if (splitsValue(call.args[key] as string, name)) continue
+          if (Object.values(call.args).some((value) => splitsValue(String(value), name))) continue
           const meant = random.chance(30) ? [call, random.pick(LATER_CALLS)] : [call]
           const reply = textOf([amongProse(write(meant, key), random)])
           this.#read(`${damage}, ${kind}, ${name}`, sample, reply, STOP, (result) => judge(result, meant))

@@ -320,6 +320,9 @@ impl Group {
             };
             (Some(issue), closer)
         } else if let Some(closer) = cx.span_if(place, is_calls)? {
+            // Rule 3: after a value and a call that were both ended for the model, this may be their real end.
+            let is_guess = |call: &Call| call.has_issue(Code::UnclosedArgument) && call.has_issue(Code::UnclosedCall);
+            self.report(self.calls.last().is_some_and(is_guess).then(|| Issue::new(Code::LeftoverClosingTag, closer)));
             self.report(Issue::new(Code::DoubledTag, Span::new(self.at, closer.end())).fix(""));
             self.at = closer.end();
             return Ok(true);

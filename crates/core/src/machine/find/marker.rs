@@ -178,7 +178,9 @@ impl Finder {
     fn marker_in_code(&mut self, cx: &Context, place: &Place, marker: Marker) -> Scan<()> {
         let Some(fence) = &mut self.fence else { return Ok(()) };
         fence.quotes_reasoning |= matches!(marker, Marker::Reasoning(_));
-        if marker == Marker::ReasoningEnd && !fence.quotes_reasoning && !self.line.has_prose {
+        // After a broken call, the fence and the closer may both be part of its value.
+        let may_end = !fence.quotes_reasoning && !self.line.has_prose && self.verdict.broken().is_none();
+        if marker == Marker::ReasoningEnd && may_end {
             self.fork_here();
         }
         self.other_markup(cx, place)

@@ -243,3 +243,24 @@ fn is_odd_opener(source: &Source, head: Head) -> Scan<bool> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::skip_other_tags;
+
+    fn skipped(tag: &str, offset: usize) -> usize {
+        skip_other_tags(format!("{}{tag}{}", "x".repeat(offset), " ".repeat(99)).as_bytes(), 0, *b"pr")
+    }
+
+    #[test]
+    fn only_tags_with_other_initials_are_skipped() {
+        for offset in 0..70 {
+            for tag in ["<p", "<P", "</p", "< p", "</ p", "</r", "<|", "<0"] {
+                assert!(skipped(tag, offset) <= offset, "{tag} at {offset}");
+            }
+            for tag in ["<a", "<Z", "</a", "< a", "<r"] {
+                assert!(skipped(tag, offset) > offset, "{tag} at {offset}");
+            }
+        }
+    }
+}

@@ -10,7 +10,7 @@ use super::value::{Ending, Values, holds_children};
 use crate::dialect::{ArgumentTag, Form, Mark, Place, Role};
 use crate::issue::{Code, Issue};
 use crate::read::{Context, Finish, Rest};
-use crate::scan::{END, Head, Scan, Source, Span, Tag, TagKind, utf16};
+use crate::scan::{END, Head, Scan, Span, Tag, TagKind, utf16};
 use crate::schema::{Argument, looks_like};
 
 /// Only this many open elements are remembered. A closing tag for an older one counts as not opened.
@@ -89,7 +89,9 @@ impl Values {
             self.at = stray.end();
             return true;
         }
-        let (content, is_padded) = content_as_if_closed(source, content, value);
+        // The last line break stands before the next tag, and the closing tag would have stood before it.
+        let is_padded = !value.keeps_breaks && source.strip_leading_break(content).is_some();
+        let content = source.strip_trailing_break(content).unwrap_or(content);
         self.add(inside, value, content, content.end());
         self.at = source.strip_trailing_break(content).filter(|_| is_padded).unwrap_or(content).end();
         let fix = [utf16(if is_padded { "\n" } else { "" }), closer].concat();
@@ -204,7 +206,8 @@ impl Search<'_> {
         let (inside, is_alike) = (self.inside, self.is_like_an_end(place, tag.name));
         let ends_one_line = self.ends_first_line(place.at) && (!self.is_markup || is_alike);
         // An edit is a scrap of a file, which may well end in `</td>`. So may a line of its own.
-        let may_be_text = (self.value.is_verbatim || inside.cx.source.starts_line(place.at)) && !is_alike;
+        let is_own = looks_like(inside.cx.source.units(tag.name), self.value.closer_name(inside.cx.source));
+        let may_be_text = self.value.is_verbatim && !is_own || inside.cx.source.starts_line(place.at) && !is_alike;
         // In `<ize>0</Size>`, with no schema to ask, either tag may be the misspelt one.
         let is_known = inside.children.is_none() || inside.declares(self.value.tag.name);
         let is_stray = self.bears_name(tag.name) || is_known && ends_one_line && !may_be_text;
@@ -292,18 +295,4 @@ fn ends_reply(cx: &Context, at: usize) -> Scan<bool> {
         place = cx.place_after(closer.end())?;
     }
     Ok(place.is_byte(&[END]))
-}
-
-/// What would stand between the value's tags had it been closed, and whether it starts with a line break.
-fn content_as_if_closed(source: &Source, content: Span, value: &OpenValue) -> (Span, bool) {
-    let is_padded = !value.keeps_breaks && source.strip_leading_break(content).is_some();
-    let Some(shorter) = source.strip_trailing_break(content) else { return (content, is_padded) };
-    let closed = match source.strip_trailing_break(shorter) {
-        // A blank line is where the closing tag stood. The break before it is the value's padding.
-        Some(_) if is_padded => shorter,
-        Some(line) if value.is_plain() && source.is_one_line(line) => line,
-        _ if is_padded => content,
-        _ => shorter,
-    };
-    (closed, is_padded)
 }

@@ -29,7 +29,7 @@ pub(super) struct Values {
 }
 
 pub(super) enum Ending {
-    /// With what follows it, if that need not be looked at again.
+    /// With what follows it, if that has been read.
     Whole(Option<Next>),
     /// Its closing tag and its call's were swapped.
     EndsCall {
@@ -119,7 +119,7 @@ impl Values {
             self.issues.push(Issue::new(Code::NameSpelling, closer.name).argument(right_name).fix(right_name));
         }
         self.add(inside, value, content, self.at);
-        Ok(Some(Ending::Whole(Some(next).filter(|next| !matches!(next, Next::Boundary(_) | Next::OuterCloser)))))
+        Ok(Some(Ending::Whole(Some(next))))
     }
 
     /// A place inside `content` where the value could end as well.

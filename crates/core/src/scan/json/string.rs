@@ -205,8 +205,10 @@ impl OpenString {
             () if seen.escaped_apostrophe => Some(JsonErrorKind::EscapedApostrophe),
             () if matches!(self.grammar, Grammar::Lenient | Grammar::Strict) => None,
             () if seen.line_break && seen.code_escape => Some(JsonErrorKind::MixedLineBreaks),
+            () if seen.lone_backslash && (seen.letter_escape || seen.escaped_backslash) => {
+                Some(JsonErrorKind::MixedBackslashes)
+            }
             () if !seen.letter_escape => None,
-            () if seen.lone_backslash => Some(JsonErrorKind::MixedBackslashes),
             () if seen.line_break => Some(JsonErrorKind::MixedLineBreaks),
             () if may_be_path && hides_path(decoded) => Some(JsonErrorKind::UnescapedPath),
             () => (seen.word_escape && !seen.escaped_backslash).then_some(JsonErrorKind::WordEscape),
