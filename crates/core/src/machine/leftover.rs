@@ -181,7 +181,7 @@ impl Leftovers {
     }
 
     /// At the end of the reply, in text that was not read as prose: a fence or reasoning that never closes, a made-up
-    /// result, or a call that names no tool. Any of those may itself have been part of a value.
+    /// result, or a broken call that names no tool or follows an unclosed one. Any of those may have been part of a value.
     pub fn unread_text(&mut self, cx: &Context, calls: &[Call], span: Span, is_after_result: bool) -> Option<Doubt> {
         // A wrapper may well close after the result.
         self.open.retain(|element| !is_after_result || element.fault != Code::TextAfterCall);

@@ -1,6 +1,7 @@
 //! What is known only once the reply has ended.
 
 use super::{Finder, Zone};
+use crate::issue::Code;
 use crate::machine::enclosure::closing_mark;
 use crate::machine::output::Output;
 use crate::machine::{Event, Reply};
@@ -48,7 +49,9 @@ impl Finder {
     /// What was not read as prose may hold the real end of a value.
     fn check_unread_text(&mut self, cx: &Context) {
         let rest = |start: usize| Span::new(start.max(self.calls.end()), cx.source.len());
-        let nameless = self.verdict.broken().filter(|call| call.tool.is_none()).map(|call| (call.span, false));
+        let follows_unclosed = self.verdict.calls().last().is_some_and(|call| call.has_issue(Code::UnclosedCall));
+        let broken =
+            self.verdict.broken().filter(|call| call.tool.is_none() || follows_unclosed).map(|call| (call.span, false));
         let unread = match self.zone {
             Zone::Over { result, .. } => result.map(|label| (rest(after_element(cx, label)), true)),
             Zone::Reasoning(_, start) => Some((rest(start), false)),
@@ -57,7 +60,7 @@ impl Finder {
                 .filter(|fence| !fence.may_run)
                 .map(|fence| (Span::new(fence.run.end(), cx.source.len()), false)),
         };
-        for (span, is_after_result) in [nameless, unread].into_iter().flatten() {
+        for (span, is_after_result) in [broken, unread].into_iter().flatten() {
             let doubt = self.leftovers.unread_text(cx, self.verdict.calls(), span, is_after_result);
             self.verdict.withdraw(doubt);
         }
