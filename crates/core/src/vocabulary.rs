@@ -76,8 +76,6 @@ pub const BOOKKEEPING_KEYS: &[&str] = &["id", "type", "index", "call_id", "tool_
 pub const MESSAGE_KEYS: &[&str] = &["role", "content"];
 /// The wrapper in which `OpenAI`'s models put several calls. A server may drop its namespace.
 pub const PARALLEL_NAMES: &[&str] = &["multi_tool_use.parallel", "parallel"];
-/// What Gemma's dialects have for a quote.
-pub const QUOTE_TOKENS: &[&str] = &["<|\"|>", "<escape>"];
 
 /// The last word in the name of an argument that is a path.
 pub const PATH_WORDS: &[&str] =

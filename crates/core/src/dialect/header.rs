@@ -10,6 +10,8 @@ use crate::scan::{END, Scan, Span};
 use crate::vocabulary::{GLUED_HEADER_WORDS, HEADER_STARTS, HEADER_WORDS, is_reasoning_word, spells, spells_any};
 
 pub(super) const NAMESPACE: &str = "functions.";
+/// The header of the answer, once a server has removed its tokens.
+const BARE_FINAL: &[u8] = b"assistantfinal";
 const MAX_HEADER: usize = 512;
 
 #[derive(Default)]
@@ -98,7 +100,7 @@ impl Lexer<'_> {
                     return Ok(None);
                 }
                 (header.stray, word) = (header.stray.or(Some(place.at)), Span::at(place.at + 1));
-            } else if source.bytes(word).starts_with(b"assistantfinal") {
+            } else if source.bytes(word).starts_with(BARE_FINAL) {
                 return Ok(None);
             } else if header.recipient.is_some() && !spells_any(source, word, HEADER_WORDS) {
                 header.stray = header.stray.or(Some(place.at));
@@ -149,6 +151,10 @@ impl Lexer<'_> {
             && self.source.shadow()[..place.at].starts_with(b"analysis")
             && (spells_any(self.source, place.stem, HEADER_STARTS)
                 || self.source.bytes(place.stem).starts_with(b"assistant"))
+    }
+
+    pub fn starts_bare_answer(&self, token: Span) -> bool {
+        self.source.bytes(token) == BARE_FINAL
     }
 
     pub fn has_header(&self, id: DialectId) -> bool {

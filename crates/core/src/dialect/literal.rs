@@ -19,9 +19,8 @@ impl Lexer<'_> {
             let rows = kinds.json.prefer(own.and(kinds.json).prefer_if(kinds.json_list, is_list));
             return Ok(Some(Opening::Json(rows, JsonOpening::new(None, start, Grammar::Repairing, fence))));
         }
-        // Gemma's `call:read(…)` only looks like Python.
         let named = own.and(kinds.name_then_json);
-        let may_be_python = !is_choosy && (named == Rows::NONE || self.source.eat(start, "call:")?.is_none());
+        let may_be_python = !is_choosy && !self.is_token_quoted(start, named)?;
         match self.python(start, wrapper.explicit, wrapper.explicit)?.filter(|_| may_be_python) {
             Some(call) if fence.is_empty() => Ok(Some(Opening::Json(kinds.python, call))),
             Some(call) if wrapper.explicit && call.closer.is_empty() => {

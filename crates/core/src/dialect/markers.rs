@@ -74,6 +74,8 @@ pub struct Markers {
     /// By their first shadow byte: a bit for each second one, and the literals, the longest first.
     literals: Vec<(u128, Vec<usize>)>,
     pub(super) brackets: Vec<&'static Brackets>,
+    /// The tokens that some rows have for a quote.
+    pub quotes: Vec<&'static str>,
     pub(super) rows: Kinds,
 }
 
@@ -141,7 +143,7 @@ impl Markers {
             meanings[unknown as usize].closes.extend(closes);
         }
         let (words, literals) = (vec![Vec::new(); BUCKETS], vec![(0, Vec::new()); usize::from(WIDE) + 1]);
-        let mut markers = Self { meanings, words, literals, brackets: Vec::new(), rows };
+        let mut markers = Self { meanings, words, literals, brackets: Vec::new(), quotes: Vec::new(), rows };
         markers.add_row(&table::SHARED, Rows::NONE);
         Rows::ALL.iter().for_each(|(id, row)| markers.add_row(row, Rows::one(id)));
         // Whatever ends a section ends the message that a header opened, be that a call or reasoning.
@@ -172,7 +174,10 @@ impl Markers {
             self.add_marker(row, text, if is_paired { role.either() } else { side }, rows);
         }
         let texts = match row.body {
-            Body::NameThenJson { separator, .. } => [separator, ""],
+            Body::NameThenJson { separator, quote, .. } => {
+                self.quotes.extend(quote);
+                [separator, ""]
+            }
             Body::Tags { call, argument, .. } => [call.0, argument.unwrap_or_default().0],
             _ => return,
         };

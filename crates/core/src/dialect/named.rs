@@ -50,6 +50,16 @@ impl Lexer<'_> {
         if is_meant { self.named_json(rows, id, is_separated, next.at) } else { Ok(None) }
     }
 
+    /// Whether the id of a row with tokens for quotes starts at `at`. Its `call:read(…)` only looks like Python.
+    pub(super) fn is_token_quoted(&self, at: usize, rows: Rows) -> Scan<bool> {
+        match rows.first().map(|id| &row(id).body) {
+            Some(Body::NameThenJson { id: (before, _), quote: Some(_), .. }) => {
+                Ok(self.source.eat(at, before)?.is_some())
+            }
+            _ => Ok(false),
+        }
+    }
+
     /// The call of this `id`, whose arguments are due at `body`.
     fn named_json(&self, rows: Rows, id: Span, is_separated: bool, body: usize) -> Scan<Option<Opening>> {
         let Some(first) = rows.first() else { return Ok(None) };

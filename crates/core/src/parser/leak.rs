@@ -8,7 +8,6 @@ use crate::dialect::{Lexer, Mark, Place, Role};
 use crate::issue::{Code, Issue};
 use crate::scan::{Buffer, MAX_NAME, Member, Source, Span, TagKind, Value, is_bar, is_name_unit, utf16};
 use crate::schema::{Tool, may_hold_name, same_name};
-use crate::vocabulary::QUOTE_TOKENS;
 
 /// Looking for this many names in a value costs as much as lexing it.
 const FEW_NAMES: usize = 16;
@@ -40,8 +39,7 @@ struct Search<'a> {
 impl Search<'_> {
     fn in_member(&self, member: &Member) -> bool {
         let key = member.key.units(self.lexer.source);
-        let has_marker =
-            |lexer: &Lexer| places(lexer).any(|place| is_marker(&place)) || quotes(lexer.source).next().is_some();
+        let has_marker = |lexer: &Lexer| places(lexer).any(|place| is_marker(&place)) || quotes(lexer).next().is_some();
         let is_split = key.contains(&0x0A) || self.lexed(key, has_marker);
         is_split && !self.lexer.tools.declares(key) || self.in_value(key, &member.value)
     }
@@ -95,13 +93,13 @@ impl Search<'_> {
                 quotes_call |= opens_call(&place) && !follows_stray;
             }
         }
-        // Gemma's quote is its own closer, so only an odd one is stray.
+        // A token for a quote is its own closer, so only an odd one is stray.
         let is_absent = |at| source.peek(at) == Ok(b',') && first_word(source, at).is_some_and(self.lacks);
         let is_last = |at| source.bytes(Span::new(at, end)).iter().all(|byte| b"}],".contains(byte));
         stray_end == Some(source.len())
             || ends_in_half_marker(source, end)
-            || quotes(source).next().is_some_and(is_absent)
-            || quotes(source).count() % 2 == 1 && quotes(source).last().is_some_and(is_last)
+            || quotes(lexer).next().is_some_and(is_absent)
+            || quotes(lexer).count() % 2 == 1 && quotes(lexer).last().is_some_and(is_last)
     }
 
     /// `<parameter=limit`, `<arg_key>limit` or, after the value's own closer, `<limit>`.
@@ -137,9 +135,10 @@ fn word_end(place: &Place) -> usize {
     }
 }
 
-/// The offset after each of Gemma's quotes.
-fn quotes<'a>(source: &'a Source) -> impl Iterator<Item = usize> + 'a {
-    QUOTE_TOKENS.iter().flat_map(|token| memchr::memmem::find_iter(source.shadow(), token).map(|at| at + token.len()))
+/// The offset after each token that a row has for a quote.
+fn quotes<'a>(lexer: &'a Lexer) -> impl Iterator<Item = usize> + 'a {
+    let ends = |token: &'a &str| memchr::memmem::find_iter(lexer.source.shadow(), token).map(|at| at + token.len());
+    lexer.markers.quotes.iter().flat_map(ends)
 }
 
 fn first_word<'a>(source: &Source<'a>, at: usize) -> Option<&'a [u16]> {

@@ -229,7 +229,7 @@ impl Finder {
             self.output.omit(token);
         } else {
             // Rule 12: Harmony's `final` is the answer, with its tokens or without.
-            if cx.source.bytes(token) == b"assistantfinal" {
+            if cx.starts_bare_answer(token) {
                 self.quotes = Rows::ALL;
             }
             return self.pass_mention(cx, place);
