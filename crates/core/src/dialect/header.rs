@@ -149,8 +149,7 @@ impl Lexer<'_> {
     pub fn ends_bare_analysis(&self, place: &Place) -> bool {
         place.is(Role::Header)
             && self.source.shadow()[..place.at].starts_with(b"analysis")
-            && (spells_any(self.source, place.stem, HEADER_STARTS)
-                || self.source.bytes(place.stem).starts_with(b"assistant"))
+            && (place.is(Role::Phrase) || spells_any(self.source, place.stem, HEADER_STARTS))
     }
 
     pub fn starts_bare_answer(&self, token: Span) -> bool {

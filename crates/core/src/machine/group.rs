@@ -315,10 +315,12 @@ impl Group {
             (cx.has_spaces(place, closer).then(|| Issue::new(Code::SpaceInTag, closer)), closer)
         } else if let Some(closer) = cx.span_if(place, is_wrappers)? {
             let issue = match self.wrappers.pop_if(|wrapper| wrapper.recipient.is_none()) {
-                Some(wrapper) => Issue::new(Code::MismatchedClosingTag, closer).fix(cx.closer_text(&wrapper)),
-                None => self.missing_opener(cx, place, closer),
+                // No closer is known to be wrong for a token that we do not know.
+                Some(wrapper) if cx.has_role(&wrapper, Role::Unknown) => None,
+                Some(wrapper) => Some(Issue::new(Code::MismatchedClosingTag, closer).fix(cx.closer_text(&wrapper))),
+                None => Some(self.missing_opener(cx, place, closer)),
             };
-            (Some(issue), closer)
+            (issue, closer)
         } else if let Some(closer) = cx.span_if(place, is_calls)? {
             // Rule 3: after a value and a call that were both ended for the model, this may be their real end.
             let is_guess = |call: &Call| call.has_issue(Code::UnclosedArgument) && call.has_issue(Code::UnclosedCall);

@@ -106,9 +106,10 @@ impl TagsReader {
             memchr::memchr3(b'<', bracket, if within_line { b'\n' } else { b'<' }, &source.shadow()[*at..])
         {
             *at += found;
-            match cx.place(*at)?.mark {
+            let place = cx.place(*at)?;
+            match place.mark {
                 Mark::Byte(b'\n') => return Ok(false),
-                Mark::Token(_) => return Ok(true),
+                _ if !place.is_ordinary() => return Ok(true),
                 Mark::Tag(head) if source.peek(head.name.end())? == b'=' || cx.finish_tag(head)?.is_some() => {
                     return Ok(true);
                 }

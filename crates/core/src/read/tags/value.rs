@@ -171,7 +171,10 @@ impl Values {
             }
         }
         let (first, last) = value.passed?;
-        if source.trim_end(content).end() == last.end() {
+        // `<path>a.ts</path>⏎10</path>`: the first line is a whole argument as it stands.
+        let ends_first_line = source.is_one_line(Span::new(content.start(), first.start()))
+            && source.peek(source.skip_indent(first.end()).ok()?) == Ok(b'\n');
+        if ends_first_line || source.trim_end(content).end() == last.end() {
             return ambiguous(first);
         }
         // Where values share one closing tag, the text after it may be an argument that lost its opening tag.
