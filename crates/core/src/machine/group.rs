@@ -315,8 +315,8 @@ impl Group {
             (cx.has_spaces(place, closer).then(|| Issue::new(Code::SpaceInTag, closer)), closer)
         } else if let Some(closer) = cx.span_if(place, is_wrappers)? {
             let issue = match self.wrappers.pop_if(|wrapper| wrapper.recipient.is_none()) {
-                // No closer is known to be wrong for a token that we do not know.
-                Some(wrapper) if cx.has_role(&wrapper, Role::Unknown) => None,
+                // Where we cannot spell the right closer, none is known to be wrong.
+                Some(wrapper) if cx.closer_text(&wrapper).is_empty() => None,
                 Some(wrapper) => Some(Issue::new(Code::MismatchedClosingTag, closer).fix(cx.closer_text(&wrapper))),
                 None => Some(self.missing_opener(cx, place, closer)),
             };
