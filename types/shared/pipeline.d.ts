@@ -225,6 +225,7 @@ declare class XmlCorrectionPipeline<Tools extends ToolRecord = any, Validates ex
   saveModelSettings(): string
   /** Takes up what `saveModelSettings` wrote. Anything else throws and changes nothing. */
   loadModelSettings(json: string): void
+  private copy
   /** Adds the issues of the rules, and drops those under the threshold. */
   private applySettings
 }
