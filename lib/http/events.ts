@@ -1,4 +1,4 @@
-// The events of a stream, each with the text that it came as. Libraries for this give only an event's fields, and a
+// The events of a stream, each as the bytes that it came in. Libraries for this give only an event's fields, and a
 // sound stream must go on byte for byte.
 
 import { type Open, stringify } from '../protocols/json'
@@ -9,46 +9,62 @@ type Framing = Protocol['framing']
 /** The event that ends a stream of Chat Completions. */
 export const DONE = '[DONE]'
 
-const BLANK_LINE = /\r\n\r\n|\n\r?\n|\r\r/g
+const [LF, CR] = [0x0a, 0x0d]
 
+/** Splits bytes, so that each event is whole text, and a character is never cut. */
 export class EventSplitter {
   /** The length of the event that has begun. */
   pendingLength = 0
-  private pending: string[] = []
-  /** Its last units, in which a blank line may start. */
-  private tail = ''
+  private pending: Uint8Array[] = []
+  /** Its last two bytes, in which a blank line may start. */
+  private last = 0
+  private beforeLast = 0
 
   constructor(private readonly framing: Framing) {}
 
-  push(text: string): string[] {
-    const events: string[] = []
-    const searched = this.tail + text
-    let from = this.tail.length
-    for (let end = this.endAfter(searched, 0); end >= 0; end = this.endAfter(searched, end)) {
-      events.push(this.rest() + searched.slice(from, end))
-      from = end
+  push(bytes: Uint8Array): Uint8Array[] {
+    const events: Uint8Array[] = []
+    let { last, beforeLast } = this
+    let from = 0
+    for (let at = 0; at < bytes.length; at++) {
+      const byte = bytes[at]
+      const ends =
+        byte === LF
+          ? this.framing === 'lines' || last === LF || (last === CR && beforeLast === LF)
+          : byte === CR && last === CR && this.framing !== 'lines'
+      beforeLast = last
+      last = ends ? 0 : byte
+      if (!ends) continue
+      this.keep(bytes, from, (from = at + 1))
+      events.push(this.rest())
     }
-    if (from < searched.length) {
-      this.pending.push(searched.slice(from))
-      this.pendingLength += searched.length - from
-      this.tail = searched.slice(events.length > 0 ? from : 0).slice(-3)
-    }
+    this.keep(bytes, from, bytes.length)
+    this.last = last
+    this.beforeLast = beforeLast
     return events
   }
 
-  /** Takes the text of the event that has begun. */
-  rest(): string {
-    if (this.pendingLength === 0) return ''
-    const text = this.pending.join('')
-    ;[this.pending, this.pendingLength, this.tail] = [[], 0, '']
-    return text
+  /** Takes the event that has begun. */
+  rest(): Uint8Array {
+    this.pendingLength = 0
+    return joinBytes(this.pending.splice(0))
   }
 
-  private endAfter(text: string, from: number): number {
-    if (this.framing === 'lines') return text.indexOf('\n', from) + 1 || -1
-    BLANK_LINE.lastIndex = from
-    return BLANK_LINE.test(text) ? BLANK_LINE.lastIndex : -1
+  private keep(bytes: Uint8Array, from: number, to: number): void {
+    if (from < to) this.pending.push(to - from === bytes.length ? bytes : bytes.subarray(from, to))
+    this.pendingLength += to - from
   }
+}
+
+export function joinBytes(parts: readonly Uint8Array[]): Uint8Array {
+  if (parts.length === 1) return parts[0]
+  const joined = new Uint8Array(parts.reduce((length, part) => length + part.length, 0))
+  let at = 0
+  for (const part of parts) {
+    joined.set(part, at)
+    at += part.length
+  }
+  return joined
 }
 
 /** An event's data. It is blank for a comment. */

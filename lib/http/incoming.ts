@@ -6,7 +6,7 @@ import type { Reply, StreamReader } from '../protocols/protocol'
 import type { Fault } from '../turn/attempt'
 import { faultIn } from '../turn/faults'
 import { Gate } from '../turn/gate'
-import { dataOf, DONE, EventSplitter } from './events'
+import { dataOf, DONE, EventSplitter, joinBytes } from './events'
 import type { Exchange } from './exchange'
 import type { Outgoing } from './outgoing'
 
@@ -17,7 +17,10 @@ const EVENT_ROOM = 8 * 1024 * 1024
 /** How long a server may take to close a response after its last event. Its connection can then be used again. */
 const CLOSING_MS = 1000
 
+const decoder = new TextDecoder('utf-8', { ignoreBOM: true })
+
 interface Event {
+  bytes: Uint8Array
   raw: string
   data?: Open
   isUnknown: boolean
@@ -33,9 +36,8 @@ export class Incoming {
   private readonly splitter: EventSplitter
   private readonly gate: Gate<Event>
   private readonly reader: StreamReader
-  private readonly decoder = new TextDecoder('utf-8', { ignoreBOM: true })
   /** The events that the gate has let through from this chunk. */
-  private passing = ''
+  private readonly passing: Uint8Array[] = []
   /** The last event that was the protocol's. */
   private latest?: Open
   private hasEnded = false
@@ -51,8 +53,8 @@ export class Incoming {
     private readonly isShown: boolean,
   ) {
     const { protocol, turn } = exchange
-    const release = ({ raw, data }: Event) => {
-      this.passing += raw
+    const release = ({ bytes, data }: Event) => {
+      this.passing.push(bytes)
       if (data) outgoing.writer.passed(data)
     }
     this.source = body.getReader()
@@ -74,8 +76,8 @@ export class Incoming {
       }
       outgoing.outlet.signal.throwIfAborted()
       // The last event may lack its blank line. Half an event is no error, but the mark of a cut.
-      const rest = this.isClosed ? this.splitter.rest() + this.decoder.decode() : ''
-      if (rest !== '') this.takeEvent(rest, true)
+      if (this.isClosed && this.splitter.pendingLength > 0) this.takeEvent(this.splitter.rest(), true)
+      this.flush()
       this.flush()
     } finally {
       const queued = gate.close()
@@ -96,25 +98,21 @@ export class Incoming {
   }
 
   private take(bytes: Uint8Array): void {
-    for (const raw of this.splitter.push(this.decode(bytes))) this.takeEvent(raw, false)
+    for (const event of this.splitter.push(bytes)) this.takeEvent(event, false)
     const { maxLength } = this.exchange.turn.pipeline.parser
     if (this.splitter.pendingLength > 6 * maxLength + EVENT_ROOM) {
       this.overflow = pastLimit(`an event is too long for the length limit (maxLength) of ${maxLength}`)
     }
-    if (this.passing !== '') this.flush()
+    if (this.passing.length > 0) this.flush()
     else if ((this.latest || !this.isShown) && !this.exchange.turn.onlyRecords) this.outgoing.keepAlive(this.latest)
   }
 
-  private decode(bytes: Uint8Array): string {
-    return this.decoder.decode(bytes, { stream: true })
-  }
-
   private flush(): void {
-    this.outgoing.send(this.passing)
-    this.passing = ''
+    this.outgoing.send(joinBytes(this.passing.splice(0)))
   }
 
-  private takeEvent(raw: string, isLast: boolean): void {
+  private takeEvent(bytes: Uint8Array, isLast: boolean): void {
+    const raw = decoder.decode(bytes)
     if (this.hasEnded || this.overflow) return this.hold(raw)
     const json = dataOf(raw, this.exchange.protocol.framing)
     const data = parseExactly(json)
@@ -138,7 +136,7 @@ export class Incoming {
     if (kind === 'end' || kind === 'error' || isLast) this.gate.hold(0)
     // A client may leave at the last event, so even a turn that only records must have ended by then.
     const isUnknown = kind === 'unknown'
-    if (kind !== 'end' && this.gate.admit({ raw, data, isUnknown })) return
+    if (kind !== 'end' && this.gate.admit({ bytes, raw, data, isUnknown })) return
     if (isUnknown && this.strays.length < EVENT_ROOM) this.strays += raw
     this.hold(raw)
   }
@@ -162,11 +160,12 @@ export class Incoming {
   async replay(): Promise<void> {
     const { outgoing } = this
     outgoing.outlet.stopBeating()
-    outgoing.send((this.held ?? '') + this.splitter.rest())
+    outgoing.send(this.held ?? '')
+    outgoing.send(this.splitter.rest())
     while (!this.isClosed) {
       await outgoing.outlet.drained()
       const { done, value } = await this.source.read()
-      if (!(this.isClosed = done)) outgoing.send(this.decode(value!))
+      if (!(this.isClosed = done)) outgoing.send(value!)
     }
   }
 
