@@ -78,7 +78,6 @@ export class Incoming {
       // The last event may lack its blank line. Half an event is no error, but the mark of a cut.
       if (this.isClosed && this.splitter.pendingLength > 0) this.takeEvent(this.splitter.rest(), true)
       this.flush()
-      this.flush()
     } finally {
       const queued = gate.close()
       const textOf = (events: Event[]) => events.map(({ raw }) => raw).join('')
