@@ -20,6 +20,8 @@ export class Prose {
   hasCall = false
   private readonly preview: PreviewStream
   private unsettled = ''
+  /** What has come after that. Joining the two for every chunk would copy a long backlog each time. */
+  private latest = ''
   private standingCalls = 0
 
   constructor(turn: Turn) {
@@ -28,7 +30,7 @@ export class Prose {
 
   push(chunk: string): void {
     this.length += chunk.length
-    if (this.tail === '') this.unsettled += chunk
+    if (this.tail === '') this.latest += chunk
     for (const event of this.preview.push(chunk)) this.note(event)
   }
 
@@ -55,6 +57,8 @@ export class Prose {
 
   /** Where a piece of prose stands in the unsettled text, or -1 if a call stands before it. */
   private placeOf(piece: string): number {
+    if (this.unsettled.length < MAX_MARKS + piece.length)
+      [this.unsettled, this.latest] = [this.unsettled + this.latest, '']
     // A call that was only quoted comes again as text.
     if (this.unsettled.startsWith(piece)) return 0
     if (this.hasCall) return -1
