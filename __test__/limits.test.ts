@@ -88,6 +88,12 @@ test.each([
   expect(events.at(-1)).toEqual({ type: 'finish', result })
 })
 
+test('the calls after a broken one count towards the limit', () => {
+  const textOf = (count: number) => parser.parse('list_files()'.repeat(count)).text
+  expect(textOf(10_000)).toBe('')
+  expect(textOf(10_002)).toContain('list_files()')
+})
+
 test("a list of the orchestrator's has a length limit of its own", () => {
   const limit = expect.objectContaining({ code: 'TOOLXML_LIMIT' })
   const tags = 'a '.repeat(2 ** 17)

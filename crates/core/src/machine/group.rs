@@ -44,6 +44,8 @@ pub(super) struct Group {
     pub setting: Setting,
     pub phase: Phase,
     pub calls: Vec<Call>,
+    /// How many it has read. Those after a broken one are not kept.
+    pub calls_read: usize,
     /// Those that are still open, outermost first. In the end, those that the model left open.
     pub wrappers: Vec<Wrapper>,
     pub marking: Marking,
@@ -78,6 +80,7 @@ impl Group {
             setting: Setting::Open,
             phase: Phase::Reading(reader),
             calls: Vec::new(),
+            calls_read: 0,
             wrappers,
             marking,
             around,
@@ -144,6 +147,7 @@ impl Group {
             self.no_call = Some((NoCall::Mention, Span::new(self.start, resume)));
             return self.end(cx);
         }
+        self.calls_read += calls.len();
         if self.calls.is_empty() && calls.len() == 1 {
             std::mem::swap(&mut self.calls, &mut calls);
         }

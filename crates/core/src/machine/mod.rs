@@ -131,7 +131,7 @@ impl Machine {
 
     /// Before they are accepted, so that no more than the limit are.
     fn has_too_many_calls(&self) -> bool {
-        self.group.as_ref().is_some_and(|group| self.calls_read + group.calls.len() > MAX_CALLS)
+        self.group.as_ref().is_some_and(|group| self.calls_read + group.calls_read > MAX_CALLS)
     }
 
     /// How far the step looked, or `None` once there is no more text.
@@ -140,7 +140,7 @@ impl Machine {
         match &mut self.group {
             None => self.finder.step(cx, stops, &mut self.group),
             Some(group) if group.has_ended() => {
-                self.calls_read += group.calls.len();
+                self.calls_read += group.calls_read;
                 self.finder.end_group(cx, group);
                 self.group = None;
                 Ok(Some(self.finder.at))

@@ -24,10 +24,9 @@ fn resembles(written: &[u16], name: &[u16]) -> bool {
 fn is_within(a: &[u16], b: &[u16], edits: usize) -> bool {
     // Most names are told apart by their lengths or their letters, at a fraction of the cost.
     let letters = |name: &[u16]| name.iter().fold(0_u128, |set, unit| set | 1 << (unit % 128));
-    let lacks_few = |a, b| (letters(a) & !letters(b)).count_ones() as usize <= edits;
+    let differ_little = |a: u128, b: u128| (a & !b).count_ones().max((b & !a).count_ones()) as usize <= edits;
     a.len().abs_diff(b.len()) <= edits
-        && lacks_few(a, b)
-        && lacks_few(b, a)
+        && differ_little(letters(a), letters(b))
         && strsim::generic_damerau_levenshtein(a, b) <= edits
 }
 
