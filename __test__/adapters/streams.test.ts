@@ -219,6 +219,19 @@ describe.each(Object.entries(WIRES))('%s', (name, wire) => {
       await (await fetch(`http://127.0.0.1:${server.address().port}${wire.path}`, post(wire, true))).text()
     expect(connections).toBeLessThanOrEqual(4)
   })
+
+  test.each([true, false])(
+    'a retry that meets a closed connection is sent once more (streamed: %s)',
+    async (stream) => {
+      const broken = { calls: [call('save', '{}')] }
+      const closed = () => Promise.reject(new TypeError('fetch failed'))
+      const ask = (...says) => wire.ask(toolxmlFetch({ fetch: scripted(wire, says).fetch }), {}, stream)
+      expect((await ask(broken, closed, { text: LEAKED })).calls).toMatchObject([{ name: 'weather' }])
+      await expect(ask(broken, closed, closed, { text: LEAKED })).rejects.toThrow()
+      // The first request is the client's own, to send again or not.
+      await expect(ask(closed, { text: LEAKED })).rejects.toThrow()
+    },
+  )
 })
 
 describe('the middleware', () => {

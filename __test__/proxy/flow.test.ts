@@ -50,6 +50,23 @@ test('connections to the upstream are used again', async () => {
   expect(new Set(requests.map(({ incoming }) => incoming.socket)).size).toBeLessThan(3)
 })
 
+describe('a connection that the upstream closes without an answer', () => {
+  const closes = (response) => response.destroy()
+  const closesLate = (response) => setTimeout(closes, 2200, response)
+
+  test.each([
+    ['is replaced if it was a kept one', [says('One.'), closes, says('Two.')], [200, 200], 3],
+    ['is replaced only once', [says('One.'), closes, closes], [200, 502], 3],
+    ['is a 502 if it was new', [closes], [502], 1],
+    ['is a 502 if the upstream had time to act', [says('One.'), closesLate], [200, 502], 2],
+  ])('%s', async (_, answers, statuses, count) => {
+    const { upstream, proxy } = await setUp()
+    const requests = upstream.play(...answers)
+    for (const status of statuses) expect((await send(proxy.url, { path: CHAT }, chat())).status).toBe(status)
+    expect(requests).toHaveLength(count)
+  })
+})
+
 describe('a body over 64 MB', () => {
   test.each(SHAPES)('is refused at %s before it is sent', async (path, shape) => {
     const sent = request(proxy.url, { method: 'POST', path, headers: { 'content-length': 64 * MB + 1 } })

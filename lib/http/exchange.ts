@@ -8,6 +8,7 @@ import type { Settings } from '../turn/options'
 import { Turn } from '../turn/plan'
 import { keptTools, type Toolbox, toolboxFor } from '../turn/toolbox'
 import type { ClientRequest } from './request'
+import { withResend } from './resend'
 
 const TOOLS_KEY = '"tools":'
 /** Stands for a list of tools that has been read before. */
@@ -90,7 +91,11 @@ export class Exchange {
     const body = this.prepared(parseExactly<Body>(this.text)!)
     const { isNative, demands } = this.turn
     const next = this.protocol.withFailed(body, failed, isNative ? demands.allowed : undefined)
-    return this.request.send(this.encode(next), signal, true)
+    const text = this.encode(next)
+    return withResend(
+      () => this.request.send(text, signal, true),
+      () => !signal?.aborted,
+    )
   }
 
   /** The body itself, unless every attempt must differ from it. */

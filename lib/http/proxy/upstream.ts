@@ -5,6 +5,7 @@ import * as http from 'node:http'
 import * as https from 'node:https'
 import { pipeline, type Readable, type Transform } from 'node:stream'
 import { createBrotliDecompress, createUnzip } from 'node:zlib'
+import { withResend } from '../resend'
 import { endToEnd } from './headers'
 
 /** Under the 5 s after which llama.cpp and vLLM close an idle connection. It does not limit one that is in use. */
@@ -32,17 +33,22 @@ export class Upstream {
   }
 
   /** Asks for a body that is not compressed, and decompresses one that is all the same. */
-  readonly fetch = (url: string | URL | Request, init: RequestInit = {}): Promise<Response> => {
+  readonly fetch = async (url: string | URL | Request, init: RequestInit = {}): Promise<Response> => {
     const { method, body, signal } = init as RequestInit & { body?: string | Uint8Array }
     const headers = Object.fromEntries(Array.isArray(init.headers) ? init.headers : new Headers(init.headers))
     headers['accept-encoding'] = 'identity'
     if (body !== undefined) headers['content-length'] = String(Buffer.byteLength(body))
-    return new Promise<http.IncomingMessage>((resolve, reject) => {
-      this.client
-        .request(String(url), { method, headers, signal: signal ?? undefined, agent: this.agent }, resolve)
-        .on('error', (error) => reject(this.failure('did not answer', error)))
-        .end(body)
-    }).then((message) => this.responseOf(message, method))
+    let request: http.ClientRequest | undefined
+    const send = (isSecond: boolean) =>
+      new Promise<http.IncomingMessage>((resolve, reject) => {
+        // Another kept connection may be closed as well.
+        const options = { method, headers, signal: signal ?? undefined, agent: isSecond ? false : this.agent }
+        request = this.client
+          .request(String(url), options, resolve)
+          .on('error', (error) => reject(this.failure('did not answer', error)))
+          .end(body)
+      })
+    return this.responseOf(await withResend(send, () => request?.reusedSocket === true && !signal?.aborted), method)
   }
 
   private responseOf(message: http.IncomingMessage, method?: string): Response {
