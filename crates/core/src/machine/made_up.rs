@@ -1,6 +1,6 @@
 //! Rule 11: after a call, a line that starts with a role's or a result's label starts what the model has made up.
 
-use super::words::{is_any, parts};
+use super::words::{has_any, is_any, parts};
 use crate::dialect::Role;
 use crate::read::Context;
 use crate::scan::{Scan, Source, Span};
@@ -12,7 +12,7 @@ const MAX_HEADER: usize = 512;
 /// How Cline's note on a reply starts. Models learn it from their history.
 const HOST_NOTE: &str = "[Response interrupted";
 
-/// The label at `at`: `User:`, `**Tool result:**`, `<observation>` or `[read_file for 'a'] Result:`.
+/// The label at `at`: `User:`, `**Tool result:**`, `## Output`, `<observation>` or `[read_file for 'a'] Result:`.
 pub(super) fn result_label(cx: &Context, at: usize) -> Scan<Option<Span>> {
     let source = cx.source;
     let end = match source.peek(at)? {
@@ -38,12 +38,19 @@ pub(super) fn result_label(cx: &Context, at: usize) -> Scan<Option<Span>> {
     Ok(end.map(|end| Span::new(at, end)))
 }
 
-/// The offset after the label's colon or bracket.
+/// The offset after the label's colon or bracket, or at the end of a heading.
 fn worded_label(source: &Source, at: usize) -> Scan<Option<usize>> {
     let near = source.up_to(at + MAX_WORDS);
     let is_part = |unit| u8::try_from(unit).is_ok_and(|byte| byte.is_ascii_alphabetic() || b" _#*".contains(&byte));
     let end = near.skip(at, is_part)?;
-    Ok((matches!(near.peek(end)?, b':' | b']') && is_label(near.bytes(Span::new(at, end)))).then_some(end + 1))
+    let words = near.bytes(Span::new(at, end));
+    let end = match near.peek(end)? {
+        b':' | b']' => Some(end + 1),
+        // `## System` and `## Tools` are everyday headings.
+        b'\r' | b'\n' if words.starts_with(b"#") && has_any(words, RESULT_WORDS) => Some(end),
+        _ => None,
+    };
+    Ok(end.filter(|_| is_label(words)))
 }
 
 fn is_label(words: &[u8]) -> bool {
