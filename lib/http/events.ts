@@ -56,6 +56,16 @@ export class EventSplitter {
   }
 }
 
+/** Whether the `parts` are views of `whole` that cover it, in order. */
+export function isAllOf(parts: readonly Uint8Array[], whole: Uint8Array): boolean {
+  let at = whole.byteOffset
+  for (const part of parts) {
+    if (part.buffer !== whole.buffer || part.byteOffset !== at) return false
+    at += part.length
+  }
+  return at === whole.byteOffset + whole.length
+}
+
 export function joinBytes(parts: readonly Uint8Array[]): Uint8Array {
   if (parts.length === 1) return parts[0]
   const joined = new Uint8Array(parts.reduce((length, part) => length + part.length, 0))
