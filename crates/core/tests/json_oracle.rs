@@ -2,12 +2,12 @@
 //! repairing one reads without taking a liberty is valid JSON.
 //!
 //! Known differences: the reader keeps lone surrogates and numbers past `f64`, as JavaScript
-//! does, and takes Unicode spaces between tokens.
+//! does, and takes Unicode spaces between tokens. By rule 7, the repairing one refuses `"\frac"` and `"C:\temp"`.
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::Value as Json;
-use toolxml_core::scan::json::{Grammar, JsonReader, read_json};
+use toolxml_core::scan::json::{Grammar, JsonErrorKind, JsonReader, read_json};
 use toolxml_core::scan::{Buffer, MAX_DEPTH, Source, Text, Value, utf16};
 
 fn to_json(source: &Source, value: &Value) -> Json {
@@ -34,6 +34,13 @@ fn with_floats(json: Json) -> Json {
 
 fn oracle(text: &str) -> Option<Json> {
     serde_json::from_str(text).ok().map(with_floats)
+}
+
+/// Whether the repairing grammar refuses a string for a letter's escape that may be meant as written.
+fn has_two_readings(text: &str, source: &Source) -> bool {
+    let Ok(Err(error)) = JsonReader::new(0, Grammar::Repairing, MAX_DEPTH).resume(source) else { return false };
+    matches!(error.kind, JsonErrorKind::WordEscape | JsonErrorKind::UnescapedPath)
+        && [r"\b", r"\f", r"\n", r"\r", r"\t"].iter().any(|escape| text.contains(escape))
 }
 
 /// Valid JSON in its many spellings. Numbers are short, so that `serde_json` rounds them exactly.
@@ -65,6 +72,7 @@ proptest! {
         let (source, expected) = (buffer.source(), oracle(&text));
         prop_assert!(expected.is_some());
         for grammar in [Grammar::Lenient, Grammar::Repairing] {
+            prop_assume!(grammar == Grammar::Lenient || !has_two_readings(&text, &source));
             let value = read_json(&source, source.all(), grammar, MAX_DEPTH);
             prop_assert_eq!(&value.map(|value| to_json(&source, &value)), &expected, "{:?}", grammar);
         }
@@ -87,6 +95,7 @@ proptest! {
 
         let buffer = Buffer::new(&utf16(&text));
         let (source, mut reader) = (buffer.source(), JsonReader::new(0, Grammar::Repairing, MAX_DEPTH));
+        prop_assume!(!has_two_readings(&text, &source));
         let value = reader.resume(&source).unwrap().ok();
         let is_strict = reader.liberties.is_empty() && source.skip_space(reader.position()) == Ok(source.len());
         prop_assert_eq!(value.is_some() && is_strict, oracle(&text).is_some(), "{}", text);
