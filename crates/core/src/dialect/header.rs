@@ -146,10 +146,11 @@ impl Lexer<'_> {
     }
 
     /// Whether the reply starts with an `analysis` that has lost its token, and the next message starts at `place`.
-    pub fn ends_bare_analysis(&self, place: &Place) -> bool {
-        place.is(Role::Header)
+    pub fn ends_bare_analysis(&self, place: &Place) -> Scan<bool> {
+        Ok(place.is(Role::Header)
             && self.source.shadow()[..place.at].starts_with(b"analysis")
             && (place.is(Role::Phrase) || spells_any(self.source, place.stem, HEADER_STARTS))
+            && (self.source.bytes(place.stem) != b"to=" || self.header(place)?.is_some()))
     }
 
     pub fn starts_bare_answer(&self, token: Span) -> bool {

@@ -284,13 +284,18 @@ pub(super) fn ends_in_json(source: &Source, end: usize) -> bool {
     matches!(source.shadow()[..end].last(), Some(b'}' | b']' | b')' | b'"'))
 }
 
+/// Where the text before `at` ends, less space and a comma.
+pub(super) fn before_comma(source: &Source, at: usize) -> usize {
+    let before = source.trim_end(Span::new(0, at));
+    source.trim_end(Span::new(0, before.end() - usize::from(source.bytes(before).ends_with(b",")))).end()
+}
+
 /// An object at `start` that is no call may hold more arguments of the `call` directly before it: if that ends in
 /// JSON too, or lacks the argument that is the object's first key.
 pub(super) fn second_object(cx: &Context, call: &Call, start: usize) -> Option<Issue> {
     let source = cx.source;
     let start = source.skip_space(start).ok()?;
-    let before = source.trim_end(Span::new(0, start));
-    let end = source.trim_end(Span::new(0, before.end() - usize::from(source.bytes(before).ends_with(b",")))).end();
+    let end = before_comma(source, start);
     let first_key = || source.word(source.eat(source.skip_space(start + 1).ok()?, "\"").ok()??).ok();
     let is_second = source.shadow().get(start) == Some(&b'{')
         && call.span.end() >= end

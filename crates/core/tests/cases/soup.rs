@@ -70,6 +70,15 @@ fn any_soup_reads_alike_when_streamed() {
     }
 }
 
+#[test]
+fn a_bare_analysis_ends_alike_when_streamed() {
+    let mut soup = Soup::new();
+    for text in ["analysis to=-to=<think>a<|message|>", "analysis to=<read_file> to=functions.git_status {}"] {
+        let case = soup.case(text);
+        assert_eq!(lines_when_whole(&case), lines_when_streamed(&case), "{text:?}");
+    }
+}
+
 /// Each piece is then the first and the last of some reply, where an offset is likeliest to go astray.
 #[test]
 fn every_short_run_of_signs_reads_alike_when_streamed() {
@@ -94,6 +103,15 @@ fn a_repeated_soup_takes_linear_work() {
         let case = soup.case(&format!("{start}{}", stretch.repeat(100)));
         let work = read_whole(&case, |reading| reading.reply.extra_work);
         assert!(work <= READINGS * case.input.len() + 1000, "{work} for {start:?} and 100 times {stretch:?}");
+    }
+}
+
+#[test]
+fn prose_after_a_call_is_read_once() {
+    for stretch in ["{}", "a```tool_output'<b>"] {
+        let case = Soup::new().case(&format!("<git_status></git_status> So {}", stretch.repeat(100)));
+        let work = read_whole(&case, |reading| reading.reply.extra_work);
+        assert!(work < case.input.len(), "{work} for {stretch}");
     }
 }
 

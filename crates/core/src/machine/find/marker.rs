@@ -29,7 +29,7 @@ impl Finder {
                 return Ok(true);
             }
         }
-        if cx.ends_bare_analysis(place) {
+        if cx.ends_bare_analysis(place)? {
             let has_header = self.verdict.calls().iter().any(|call| cx.has_header(call.dialect));
             if !std::mem::replace(&mut self.analysis_is_over, true) && !has_header {
                 self.drop_drafts(Span::at(place.at));
@@ -165,9 +165,9 @@ impl Finder {
         Ok(())
     }
 
-    /// A tag still counts as an element's, so that no call inside its pair runs.
+    /// A tag still counts as an element's, so that no call inside its pair runs. Backticks still count as code's.
     pub(super) fn pass_mention(&mut self, cx: &Context, place: &Place) -> Scan<()> {
-        if place.head().is_some() {
+        if place.head().is_some() || cx.source.shadow()[place.at] == b'`' {
             return self.other_markup(cx, place);
         }
         self.pass_prose(place.at + 1);

@@ -11,7 +11,7 @@ mod skim;
 use super::Stops;
 use super::events::Events;
 use super::group::{Group, Setting};
-use super::leftover::{Leftovers, Shows, late_closer, prose_tag};
+use super::leftover::{Leftovers, Shows, before_comma, late_closer, prose_tag};
 use super::made_up::result_label;
 use super::output::Output;
 use super::sign::{Signs, argument_sign, is_copied_form};
@@ -128,7 +128,7 @@ impl Finder {
                 Some(b'\n') if matches!(self.zone, Zone::Inline(_)) && self.reread(cx) => {}
                 Some(b'\n') => self.end_line(at + 1),
                 Some(b'`') if !cx.markers.may_start_literal(source, at) => self.backtick(cx, stops)?,
-                Some(b'[' | b'{') if !self.verdict.has_calls() && !self.starts_reply() && is_plain_bracket(cx, at)? => {
+                Some(b'[' | b'{') if !self.follows_call(cx) && !self.starts_reply() && is_plain_bracket(cx, at)? => {
                     self.pass_prose(at + 1);
                 }
                 Some(_) => self.markup(cx, &cx.place(at)?, group)?,
@@ -173,6 +173,11 @@ impl Finder {
     fn starts_reply(&self) -> bool {
         let is_empty = || !self.verdict.has_prose() && !self.verdict.has_calls();
         self.zone == Zone::Prose && self.fence.map_or_else(is_empty, |fence| fence.is_empty)
+    }
+
+    /// Whether a bracket at the cursor may hold more of the last call.
+    fn follows_call(&self, cx: &Context) -> bool {
+        self.verdict.calls().last().is_some_and(|call| call.span.end() >= before_comma(cx.source, self.at))
     }
 
     /// In a fence whose calls cannot run.
