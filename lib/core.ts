@@ -1,5 +1,5 @@
 // The Rust core, on whichever engine loaded. Everything else in `lib/` reaches it through here.
-// Read a tape to its end before the next call of any of these, which overwrites it.
+// Read a tape to its end before the next call of any of these, which overwrites it. Only the lists of names do not.
 
 import { engine as loaded } from './engine/load'
 import { entryNamed, Handle, listNames, request } from './engine/request'

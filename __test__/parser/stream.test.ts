@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process'
 import { describe, expect, test } from 'vitest'
 import { DIALECTS, joined, parsers, streamed } from './support'
 
@@ -135,4 +136,13 @@ test('the first word of a reply is shown at once, unless it could become a call'
   expect(parser.stream().push('One')).toEqual([{ type: 'text', text: 'One' }])
   expect(parser.stream().push('好的')).toEqual([{ type: 'text', text: '好的' }])
   expect(parser.stream().push('read_fi')).toEqual([])
+})
+
+test('the first issue that a process words costs no event', () => {
+  const program = `
+    const { ToolParser, presets } = require('toolxml')
+    const stream = new ToolParser({ tools: presets.cline }).stream()
+    stream.push('<read_file><path>a')
+    console.log(stream.end().map(({ type }) => type).join())`
+  expect(execFileSync(process.execPath, ['-e', program], { encoding: 'utf8' })).toBe('call-abort,finish\n')
 })

@@ -22,10 +22,12 @@ function longTape(extra: string | undefined): Uint32Array {
   return words
 }
 
-/** The answer of an entry point that only lists names. */
+/** The answer of an entry point that only lists names. Those are asked for on first use, so a tape that is being read is kept. */
 export function listNames(entry: number): string[] {
+  const kept = WORDS.slice(0, WORDS[0] + 1)
   const names: string[] = []
   for (const tape = request(entry); !tape.done;) names.push(tape.text())
+  WORDS.set(kept)
   return names
 }
 

@@ -9,11 +9,6 @@ import type { Dialect, IssueLocation, ParseResult, StreamEvent, ToolCall, XmlIss
 
 let issueCodes: readonly string[] | undefined
 
-/** Asked for when the first parser is made: not on import, and not while a tape is being read, which asking would overwrite. */
-export function loadIssueCodes(): void {
-  issueCodes ??= core.issueCodes()
-}
-
 /** A suggestion lists at most this many tools, so that it stays short. */
 const MAX_LISTED_TOOLS = 30
 const MAX_QUOTE = 200
@@ -149,7 +144,7 @@ function readIssues(tape: TapeReader, toolNames: readonly string[]): XmlIssue[] 
 }
 
 function readIssue(tape: TapeReader, index: number, call: CallFacts, toolNames: readonly string[]): XmlIssue {
-  const code = issueCodes![tape.int()]
+  const code = (issueCodes ??= core.issueCodes())[tape.int()]
   const location = { startIndex: tape.int(), endIndex: tape.int(), line: tape.int(), column: tape.int() }
   const originalContent = tape.text()
   const hasFix = tape.flag()

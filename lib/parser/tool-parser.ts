@@ -5,7 +5,7 @@ import { Finish, finishOf } from './finish'
 import { checkReply, frame, messageOf, readMessage } from './message'
 import { coreOptions, dialectIndex } from './options'
 import { toolsPrompt } from './prompt'
-import { loadIssueCodes, type Names, readArguments, readRepairedText, readResult } from './read'
+import { type Names, readArguments, readRepairedText, readResult } from './read'
 import { type Conclude, eventsOf, Stream } from './stream'
 import { toJson } from './to-json'
 import { type PlainTool, plainTools } from './tools'
@@ -55,7 +55,6 @@ export class ToolParser<Tools extends ToolRecord = any, Validates extends boolea
     const { json, maxLength, defaultDialect } = coreOptions(options)
     const { validate = false, limits } = options
     if (typeof validate !== 'boolean') throw wrongType('options.validate', 'a boolean', validate)
-    loadIssueCodes()
     this.tools = plainTools(options.tools)
     this.toolNames = this.tools.map((tool) => tool.name)
     this.#defaultDialect = defaultDialect
