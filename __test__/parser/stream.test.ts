@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process'
+import { presets, ToolParser } from 'toolxml'
 import { describe, expect, test } from 'vitest'
-import { DIALECTS, joined, parsers, streamed } from './support'
+import { DIALECTS, joined, parsers, shownCalls, streamed } from './support'
 
 const parser = parsers.coding
 const READ = '<read_file>\n<path>a</path>\n</read_file>'
@@ -145,4 +146,11 @@ test('the first issue that a process words costs no event', () => {
     stream.push('<read_file><path>a')
     console.log(stream.end().map(({ type }) => type).join())`
   expect(execFileSync(process.execPath, ['-e', program], { encoding: 'utf8' })).toBe('call-abort,finish\n')
+})
+
+test('a draft is withdrawn, also when the call after it is shown only at the end', () => {
+  // Only its closing tag shows that the second call is in a dialect that is looked for.
+  const choosy = new ToolParser({ tools: presets.cline, dialects: ['hermes', 'xml'] })
+  const reply = `${READ}\nNo.\n</think>\n{"name": "list_files", "arguments": {"path": "."}}\n</tool_call>`
+  expect(shownCalls(streamed(choosy, [reply]))).toEqual(['list_files'])
 })

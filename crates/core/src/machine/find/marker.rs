@@ -50,6 +50,8 @@ impl Finder {
     fn drop_drafts(&mut self, closer: Span) {
         self.catch_up();
         self.verdict.drop_drafts(!closer.is_empty());
+        // This step may go on to the next call, which takes the first draft's index.
+        self.output.events.iter_mut().for_each(|events| events.abort(0, None));
         (self.leftovers, self.signs, self.fence) = (Leftovers::default(), Signs::default(), None);
         self.leave_reasoning(closer);
     }
