@@ -56,19 +56,18 @@ export class EventSplitter {
   }
 }
 
-/** Whether the `parts` are views of `whole` that cover it, in order. */
-export function isAllOf(parts: readonly Uint8Array[], whole: Uint8Array): boolean {
-  let at = whole.byteOffset
-  for (const part of parts) {
-    if (part.buffer !== whole.buffer || part.byteOffset !== at) return false
-    at += part.length
-  }
-  return at === whole.byteOffset + whole.length
+function areAdjacent(before: Uint8Array, after: Uint8Array): boolean {
+  return before.buffer === after.buffer && before.byteOffset + before.length === after.byteOffset
 }
 
+/** The events of one chunk lie side by side, and need no copy. */
 export function joinBytes(parts: readonly Uint8Array[]): Uint8Array {
   if (parts.length === 1) return parts[0]
-  const joined = new Uint8Array(parts.reduce((length, part) => length + part.length, 0))
+  const length = parts.reduce((sum, part) => sum + part.length, 0)
+  if (length > 0 && parts.slice(1).every((part, place) => areAdjacent(parts[place], part))) {
+    return new Uint8Array(parts[0].buffer, parts[0].byteOffset, length)
+  }
+  const joined = new Uint8Array(length)
   let at = 0
   for (const part of parts) {
     joined.set(part, at)

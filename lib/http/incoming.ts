@@ -6,7 +6,7 @@ import type { Reply, StreamReader } from '../protocols/protocol'
 import type { Fault } from '../turn/attempt'
 import { faultIn } from '../turn/faults'
 import { Gate } from '../turn/gate'
-import { dataOf, DONE, EventSplitter, isAllOf, joinBytes } from './events'
+import { dataOf, DONE, EventSplitter, joinBytes } from './events'
 import type { Exchange } from './exchange'
 import type { Outgoing } from './outgoing'
 
@@ -102,14 +102,12 @@ export class Incoming {
     if (this.splitter.pendingLength > 6 * maxLength + EVENT_ROOM) {
       this.overflow = pastLimit(`an event is too long for the length limit (maxLength) of ${maxLength}`)
     }
-    if (this.passing.length > 0) this.flush(bytes)
+    if (this.passing.length > 0) this.flush()
     else if ((this.latest || !this.isShown) && !this.exchange.turn.onlyRecords) this.outgoing.keepAlive(this.latest)
   }
 
-  /** Most often what passes is all of the `chunk` that has just come, which then needs no copy. */
-  private flush(chunk?: Uint8Array): void {
-    const events = this.passing.splice(0)
-    this.outgoing.send(chunk && isAllOf(events, chunk) ? chunk : joinBytes(events))
+  private flush(): void {
+    this.outgoing.send(joinBytes(this.passing.splice(0)))
   }
 
   private takeEvent(bytes: Uint8Array, isLast: boolean): void {
