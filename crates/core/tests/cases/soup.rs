@@ -73,7 +73,12 @@ fn any_soup_reads_alike_when_streamed() {
 #[test]
 fn a_bare_analysis_ends_alike_when_streamed() {
     let mut soup = Soup::new();
-    for text in ["analysis to=-to=<think>a<|message|>", "analysis to=<read_file> to=functions.git_status {}"] {
+    for text in [
+        "analysis to=-to=<think>a<|message|>",
+        "analysis to=<read_file> to=functions.git_status {}",
+        "analysis to=assistantcommentaryto=to=◁think▷</content>\n<|message|>to=<toolcall>",
+        "analysis to=-to=<answer><function=read_file>\n<|message|><|constrain|>{}to=",
+    ] {
         let case = soup.case(text);
         assert_eq!(lines_when_whole(&case), lines_when_streamed(&case), "{text:?}");
     }
